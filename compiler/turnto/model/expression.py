@@ -28,6 +28,13 @@ def variables_in(expr: Expr) -> set[int]:
     return found
 
 
+def does_arithmetic(expr: Expr) -> bool:
+    """Nothing else can fail."""
+    if isinstance(expr, int) or expr[0] == "var":
+        return False
+    return expr[0] in ("+", "-", "*", "//", "%") or any(map(does_arithmetic, expr[1:]))
+
+
 def negation(expr: Expr) -> Expr:
     return int(not expr) if isinstance(expr, int) else ("==", expr, 0)
 

@@ -18,6 +18,7 @@ Words = NDArray[np.uint64]
 _WORD = (1 << 64) - 1
 # What any wave costs, in states.
 _COST_OF_A_WAVE = 100
+_RUN_RATIO = 10
 
 
 @record
@@ -83,6 +84,32 @@ def list_states(space: Space, root: int, presets: Mapping[int, int], clock: Cloc
     return _Waves(space, root, _LastLap(space, presets, clock) if clock else None).listing()
 
 
+class _Numbering:
+    """Words, numbered in the order met. They lie in a few sorted runs, so that a wave moves few of them."""
+
+    def __init__(self, first: Words) -> None:
+        self._runs: list[tuple[Words, Indices]] = [(first, np.arange(len(first)))]
+        self._count = len(first)
+
+    def add(self, words: Words) -> tuple[Indices, Words]:
+        """Takes distinct words in order. Gives the number of each, and those that are new."""
+        numbers = np.full(len(words), -1)
+        for known, theirs in self._runs:
+            nearest = np.minimum(np.searchsorted(known, words), len(known) - 1)
+            is_known = known[nearest] == words
+            numbers[is_known] = theirs[nearest[is_known]]
+        is_new = numbers < 0
+        run = new = words[is_new]
+        numbers[is_new] = theirs = np.arange(self._count, self._count + len(new))
+        self._count += len(new)
+        while self._runs and len(run) * _RUN_RATIO >= len(self._runs[-1][0]):
+            known, earlier = self._runs.pop()
+            slots = np.searchsorted(known, run)
+            run, theirs = np.insert(known, slots, run), np.insert(earlier, slots, theirs)
+        self._runs += [(run, theirs)] if len(run) else []
+        return numbers, new
+
+
 class _Waves:
     def __init__(self, space: Space, root: int, last_lap: _LastLap | None) -> None:
         self._space, self._root, self._last_lap = space, root, last_lap
@@ -99,24 +126,15 @@ class _Waves:
 
     def listing(self) -> Listing:
         wave = np.array([self._root & _WORD], np.uint64)
-        known, numbers, count = wave, np.zeros(1, np.intp), 1
+        numbering = _Numbering(wave)
         waves: list[Words] = []
         kinds, targets = [], []
         while len(wave):
             self._space.budget.spend(_COST_OF_A_WAVE + len(wave))
             serials, following = self._step(wave, is_root=not waves)
             distinct, inverse = np.unique(following, return_inverse=True)
-            slots = np.searchsorted(known, distinct)
-            nearest = np.minimum(slots, len(known) - 1)
-            is_new, numbered = known[nearest] != distinct, numbers[nearest]
             waves.append(wave)
-            wave = distinct[is_new]
-            numbered[is_new] = np.arange(count, count + len(wave))
-            count += len(wave)
-            known, numbers = (
-                np.insert(known, slots[is_new], wave),
-                np.insert(numbers, slots[is_new], numbered[is_new]),
-            )
+            numbered, wave = numbering.add(distinct)
             kinds.append(serials)
             targets.append(numbered[inverse])
         words = np.concatenate(waves)
@@ -131,9 +149,8 @@ class _Waves:
         space = self._space
         self._meet_new_places()
         keys, which = np.unique(wave & self._looks_at[wave & np.uint64(PLACE)], return_inverse=True)
-        serials = np.array(
-            [space.moves(self._whole(not is_root, key)).serial for key in keys.tolist()], np.intp
-        )
+        states = [self._root] if is_root else map(self._beyond.__or__, keys.tolist())
+        serials = np.array([each.serial for each in map(space.moves, states)], np.intp)
         self._meet_new_moves()
         kinds = serials[which]
         counts = self._counts[kinds]

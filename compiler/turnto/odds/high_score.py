@@ -3,11 +3,12 @@
 import heapq
 import math
 
-from turnto.engine.arithmetic import RuleFails, evaluate
+from turnto.engine.arithmetic import RuleFails
 from turnto.model.expression import variables_in
 from turnto.model.program import Enter, Stop
 from turnto.model.sheet import Clock, Flag
 from turnto.odds.scoring import final_score, score_variables
+from turnto.states.closures import evaluator
 from turnto.states.flow import as_bits
 from turnto.states.packing import PLACE
 from turnto.states.space import Space
@@ -30,28 +31,28 @@ def high_score(space: Space, root: int, tally: int | None) -> tuple[int, list[in
     fields = layout.fields_of(as_bits(variables_in(score.value)))
     score_mask, vital = sum(field.mask for field in fields), layout.mask_of(space.flow.kept)
     scored = as_bits(score_variables(score))
-    standing: dict[int, int] = {}
+    standing, score_of = dict[int, int](), evaluator(score.value, may_fail=True)
 
     def points_now(state: int) -> int:
-        if state & score_mask not in standing:
+        if (key := state & score_mask) not in standing:
             try:
-                standing[state & score_mask] = evaluate(
-                    score.value, {f.variable: f.value_in(state) for f in fields}
-                )
+                standing[key] = score_of({each.variable: each.value_in(state) for each in fields})
             except RuleFails:
-                standing[state & score_mask] = 0
-        return standing[state & score_mask]
+                standing[key] = 0
+        return standing[key]
 
-    heap: list[tuple[tuple[int, ...], int, int, Trail]] = [((0, 0, 0), 0, 0, (root, 0, None))]
+    # The entries are flat, since comparing them is much of the work.
+    heap: list[tuple[int, int, int, int, int, int, int, Trail]]
+    heap = [(0, 0, 0, -points_now(root), 0, 0, 0, (root, 0, None))]
     done: dict[int, int] = {}
     best: tuple[int, Trail] | None = None
     pushed = 0
     while heap:
-        (ticks, lap, here, *_), _, gained, trail = heapq.heappop(heap)
+        ticks, lap, here, minus_points, _, _, gained, trail = heapq.heappop(heap)
         state = trail[0]
-        if gained + points_now(state) <= done.get(state & alike, -math.inf):
+        if -minus_points <= done.get(state & alike, -math.inf):
             continue
-        done[state & alike] = gained + points_now(state)
+        done[state & alike] = -minus_points
         space.budget.spend()
         moves = space.moves(state)
         stop = program.code[moves.place.position]
@@ -62,21 +63,16 @@ def high_score(space: Space, root: int, tally: int | None) -> tuple[int, list[in
             best = (points, trail) if points is not None and (best is None or points > best[0]) else best
             del done[state & alike]
         for step, (keep, add) in enumerate(moves.steps):
-            target = state & keep | add
-            total = gained + (0 if tally is None else layout.fields[tally].value_in(moves.outcomes[step]))
-            total = total if tally is None else min(total, program.variables[tally].most)
-            if total + points_now(target) > done.get(target & alike, -math.inf):
+            target, total = state & keep | add, 0
+            if tally is not None:
+                total = gained + layout.fields[tally].value_in(moves.outcomes[step])
+                total = min(total, program.variables[tally].most)
+            if (worth := total + points_now(target)) > done.get(target & alike, -math.inf):
                 # Those that go back wait for the rest to catch up, so that the best arrives first.
-                there = rank[layout.places[target & PLACE].position]
+                there, ticked = rank[layout.places[target & PLACE].position], target & clock_mask
                 goes_back = there < here and isinstance(program.code[space.flow.order[there]], Enter)
-                order = (target & clock_mask, lap + goes_back if target & clock_mask == ticks else 0, there)
-                pushed += 1
-                entry = (
-                    (*order, -total - points_now(target), -(target & vital)),
-                    pushed,
-                    total,
-                    (target, step, trail),
-                )
+                laps, pushed = lap + goes_back if ticked == ticks else 0, pushed + 1
+                entry = ticked, laps, there, -worth, -(target & vital), pushed, total, (target, step, trail)
                 heapq.heappush(heap, entry)
     if best is None:
         return None

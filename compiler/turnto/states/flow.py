@@ -8,7 +8,7 @@ from copy import copy
 from functools import cache, cached_property
 
 from turnto.engine.intervals import ANYTHING, Interval, bounds
-from turnto.model.expression import Expr, variables_in
+from turnto.model.expression import Expr, does_arithmetic, variables_in
 from turnto.model.program import (
     Branch,
     Enter,
@@ -134,6 +134,8 @@ class Flow:
 
     def _may_fail(self, position: int) -> bool:
         """What lowering knew of the ranges is usually enough, and costs nothing."""
+        if not any(map(does_arithmetic, expressions_in(self.program.code[position]))):
+            return False
         known = self.program.scratch_ranges.get(position, {})
         return self._has_risk(position, known) and self._has_risk(position, self.scratch_ranges(position))
 

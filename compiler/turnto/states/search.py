@@ -43,6 +43,7 @@ class NoveltySearch:
         self._firsts: set[int] = set()
         self._came_from: dict[int, int | None] = {}
         self._seen: dict[int, tuple[list[int], list[int], set[int]]] = {}
+        self._counted: set[tuple[int, int]] = set()
 
     def run(self) -> Iterator[tuple[int, Moves]]:
         space, came_from, flags = self.space, self._came_from, self._flags
@@ -88,10 +89,14 @@ class NoveltySearch:
         # What is carried counts as new if no state at least as healthy has carried it here.
         vital, carried = state & self._vital, 0
         for health, flags in self._carried[key].items():
-            carried |= flags if health >= vital else 0
+            if health >= vital:
+                carried |= flags
         is_new = bool(held & ~carried) or (not self._hopeful and bool(best[0] & ~held))
         self._carried[key][vital] = self._carried[key].get(vital, 0) | held
         best[0] &= held
+        if (numbers := (key, state ^ held)) in self._counted:
+            return is_new
+        self._counted.add(numbers)
         for position, mask in enumerate(masks, 1):
             value = state & mask
             if self._hopeful and not mask & self._options:

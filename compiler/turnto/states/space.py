@@ -240,8 +240,8 @@ class Space(Runner):
     def _menu_moves(self, state: int, menu: Menu, values: Values, risks: list[str]) -> Iterator[Move]:
         offered: list[tuple[int, int]] = []
         position = self.place_of(state).position
-        for index in range(len(menu.choices)):
-            guard = self._value(position, values, risks, index)
+        for index, choice in enumerate(menu.choices):
+            guard = 1 if choice.guard == 1 else self._value(position, values, risks, index)
             holds = bool(guard) if isinstance(guard, int) else truth(guard.range)
             if holds is not False:
                 offered.append((index, guard.culprits if holds is None and isinstance(guard, Unknown) else 0))
