@@ -24,6 +24,8 @@ def unique_record(cls: _Class) -> _Class:
 
 def _as_dataclass(cls: _Class, **options: bool) -> _Class:
     cls.__repr__ = cast(Any, _shown)
+    # With none, `dataclass` would take its time to write one from the signature.
+    cls.__doc__ = cls.__doc__ or cls.__name__
     return cast(_Class, dataclass(slots=True, repr=False, **options)(cls))
 
 

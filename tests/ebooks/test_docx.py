@@ -10,7 +10,7 @@ from support.books import ROOT, job_for, links_of, project_for, run_json, write_
 from support.ebooks import HOSTILE, Packed, find, write_everything
 from support.synthetic import synthetic_book
 from turnto.files.bundled import bundled_path
-from turnto.wording import book_view
+from turnto.wording.whole_book import book_view
 
 DOCUMENT, STYLES = "word/document.xml", "word/styles.xml"
 # From the sequences in ECMA-376's wml.xsd, cut down to what turnto might write.

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from support.books import job_for, links_of, project_for, report_for, workspace_for, write_files
-from turnto.wording import book_view
 from turnto.wording.notes import NOTE
 from turnto.wording.voice import unescaped
+from turnto.wording.whole_book import book_view
 
 END = "\n\n## 2\n\nTHE END\n"
 

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from support.books import ROOT, job_for
 from support.printed import Printed
 from turnto.editions.print.plates import lift_plates
-from turnto.wording import book_view
+from turnto.wording.whole_book import book_view
 
 
 def letters(text):

@@ -12,8 +12,8 @@ from support.pencil_grammar import Unreadable
 from support.pencil_reader import BULLET, INDENT, PencilReader
 from turnto.engine.machine import begin, step
 from turnto.model.sheet import Clock, Flag, Item, Number
-from turnto.wording import book_view
 from turnto.wording.sheet import sheet_view
+from turnto.wording.whole_book import book_view
 
 PLAYS, STEPS = 12, 60
 

@@ -13,7 +13,7 @@ from support.photographs import PRIVATE, photograph, saved
 from support.studio import zipped
 from support.word_files import PICTURE, docx, p
 from turnto.host.books import open_book
-from turnto.wording import book_view
+from turnto.wording.whole_book import book_view
 
 CHECK_ALL = """async (books) => {
   const address = document.querySelector("script").src.replace("main.js", "worker.js");

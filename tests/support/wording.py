@@ -5,7 +5,7 @@ from html import unescape
 
 from support.books import project_for
 from turnto.graph.numbering import assign_numbers
-from turnto.wording import book_view, screen_text
+from turnto.wording.whole_book import book_view, screen_text
 
 RULES = '''```rules
 gold = number("Gold", start=2, max=20)

@@ -5,8 +5,8 @@ import pytest
 from support import wording
 from support.books import workspace_for
 from turnto.model.program import Menu
-from turnto.wording import book_view, screen_text
 from turnto.wording.sheet import sheet_view
+from turnto.wording.whole_book import book_view, screen_text
 
 MONSTER = (
     "---\nrules: [rampage]\n{}\n---\n\n## 1\n\nOuch. {{tuff -= 4}} {{end}}\n\n## "

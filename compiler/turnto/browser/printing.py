@@ -17,11 +17,11 @@ from turnto.editions.print.typography import capital_labels, mark_capitals, rais
 from turnto.editions.tables import with_tables_split
 from turnto.editions.theme import Font, font_face
 from turnto.preview.site import Asset
-from turnto.wording import book_view, paragraph_view
 from turnto.wording.paper import Paper
 from turnto.wording.sheet import sheet_view
 from turnto.wording.view import BookView
 from turnto.wording.voice import Voice
+from turnto.wording.whole_book import book_view, paragraph_view
 
 # The width of an A5 page's text, in ems of a wide table's letters.
 _TABLE_ROOM = 38

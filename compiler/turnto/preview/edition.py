@@ -16,7 +16,7 @@ from turnto.files import File
 from turnto.model.book import PICTURE_SUFFIXES
 from turnto.preview.outline import outline_json, state_json
 from turnto.preview.site import Asset, Edition
-from turnto.wording import book_view
+from turnto.wording.whole_book import book_view
 from turnto.workspace.workspace import Workspace
 
 

@@ -20,7 +20,8 @@ _WRAPPING = r"""<[a-z][^<>]{0,24}>|["“«<{](?= ?[0-9]++ ?["”»>}])"""
 # "Go to section 3 quickly", but not "section 3 of the map" or "number 10 Mill Lane".
 _NOT_AN_ADDRESS = rf"{GAP}++(?!(?:of|d[aeiou]\w{{0,3}}|rue|via)\b|(?-i:[A-Z]))"
 # From Hebrew on, but for Latin letters with accents, punctuation and signs.
-_OTHER_SCRIPT = "[\u0590-\u1cff\u3040-\ud7ff]"
+_OTHER_SCRIPTS = (("\u0590", "\u1cff"), ("\u3040", "\ud7ff"))
+_OTHER_SCRIPT = f"[{''.join(map('-'.join, _OTHER_SCRIPTS))}]"
 _REACH = 56
 # Unlike `[0-9]+`, this lets the regex engine skip quickly to a digit.
 _DIGITS = re.compile("[0-9][0-9]*")
@@ -82,7 +83,8 @@ class Phrases:
 
         adverbs = rf"(?:,?{GAP}++(?:{listed('adverbs')})){{1,2}}"
         interrupted = rf"(?:{self.first_words}){adverbs},?{GAP}++(?:{self.prepositions})"
-        self._is_other_script = bool(re.search(_OTHER_SCRIPT, self.strong + self.weak))
+        letters = set(self.strong + self.weak)
+        self._is_other_script = any(low <= each <= high for each in letters for low, high in _OTHER_SCRIPTS)
         # Chinese has no spaces between words, and Hebrew and Arabic join "and" to the next.
         edge = rf"(?:\b|(?={_OTHER_SCRIPT}))" if self._is_other_script else r"\b"
         goes_on = rf"(?={_OTHER_SCRIPT})|" if self._is_other_script else ""

@@ -8,8 +8,8 @@ from markupsafe import Markup, escape
 from turnto.editions.ebook.markup import xml_text
 from turnto.editions.ebook.pictures import Pictures
 from turnto.editions.job import Job
-from turnto.wording import book_view
 from turnto.wording.view import BookView
+from turnto.wording.whole_book import book_view
 
 _NOTES_WITH_NUMBERS = ("at", "at_or_below", "at_or_above", "last_box")
 

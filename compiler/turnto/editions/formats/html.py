@@ -14,8 +14,8 @@ from turnto.editions.web.marks import paragraph_marks
 from turnto.editions.web.outside import incomplete_drawings
 from turnto.editions.web.page import book_data, compact_json, page_body, policy_hash
 from turnto.model.isbn import isbn_digits
-from turnto.wording import book_view
 from turnto.wording.view import BookView
+from turnto.wording.whole_book import book_view
 
 # The body comes last, so that nothing a template leaves open can turn the data into markup.
 _PAGE = Markup("""<!doctype html>

@@ -7,7 +7,7 @@ from turnto.diagnostics import Finding, Span
 from turnto.editions.job import Job
 from turnto.editions.map.chart import Card, Chart
 from turnto.states.traffic import Traffic
-from turnto.wording import book_view
+from turnto.wording.whole_book import book_view
 
 
 def details_of(job: Job, chart: Chart, traffic: Traffic) -> dict[str, Any]:

@@ -14,9 +14,9 @@ from turnto.editions.web.outside import check_body
 from turnto.editions.web.program import ProgramEncoder
 from turnto.editions.web.sheet import encode_sheet
 from turnto.model.program import Program, Stop
-from turnto.wording import PictureUrl, screen_pages, screen_text
 from turnto.wording.sheet import sheet_view
 from turnto.wording.view import BookView
+from turnto.wording.whole_book import PictureUrl, screen_pages, screen_text
 
 FORMAT_VERSION = 1
 

@@ -35,9 +35,9 @@ from turnto.host.press.press import Press
 from turnto.host.press.right_to_left import right_to_left
 from turnto.host.press.wide_tables import with_tables_fitted
 from turnto.records import record
-from turnto.wording import book_view
 from turnto.wording.sheet import sheet_view
 from turnto.wording.view import PageView
+from turnto.wording.whole_book import book_view
 
 _ROUNDS = 8
 _SHEET_SCALES = (1.0, 0.92, 0.84, 0.76, 0.68)
