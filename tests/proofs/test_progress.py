@@ -70,6 +70,7 @@ INNER_LOOPS = (
     'while ask("More?"):\n                might += 1',
     "while might > 1:\n                life += 1",
 )
+TRADES = ("left -= 1\n            might += 1", "might -= 1\n            left = min(left + 1, 3)")
 PARTS = {
     "life": "0233",
     "might": "012",
@@ -77,9 +78,9 @@ PARTS = {
     "death": ("", *["when(life <= 0, then=[[doom]], final=True)"] * 3),
     "goes_on": ("left > 0", "left > 0", "left > 0 and life > 0", "life > 0", "left > might"),
     "hits": TESTS,
-    "hit": (*BLOWS, *BLOWS, *WOUNDS, "break"),
+    "hit": (*BLOWS, *BLOWS, *WOUNDS, *TRADES, "break"),
     "misses": TESTS,
-    "miss": (*WOUNDS, *WOUNDS, *BLOWS, *OTHERS, *INNER_LOOPS),
+    "miss": (*WOUNDS, *WOUNDS, *BLOWS, *OTHERS, *TRADES, *INNER_LOOPS),
     "last": (*[""] * 20, *WOUNDS, *OTHERS),
     "before": OTHERS,
     "after": OTHERS,
@@ -138,6 +139,13 @@ def test_an_inner_loop_counts_though_lucky_dice_avoid_it():
 def test_each_kind_of_reader_may_end_a_fight_in_a_way_of_their_own():
     fight = '{lasting_bonus(roll("1d12") - 6, 3)} {fight("Rat", 4, 9, backed_by=[5, 6])} {end}'
     compiled = compile_text(f"---\nrules: [skill-stamina-luck]\n---\n## 1\n\n{fight}\n")
+    assert fights_end(survey_of(compiled))[-1]
+
+
+def test_a_fight_ends_though_a_reader_may_spend_luck_on_a_blow_that_does_nothing():
+    compiled = compile_text(
+        '---\nrules: [skill-stamina-luck]\n---\n## 1\n\n{fight("Rat", 4, 9, blow=1)} {end}\n'
+    )
     assert fights_end(survey_of(compiled))[-1]
 
 

@@ -1,7 +1,8 @@
 """Showing that a loop within a rule, such as a fight, is sure to end, without listing its states.
 
 Whatever the sheet is and the reader picks, some dice must leave the loop, or move one number the same way
-in every lap. No number can do that for ever, and any dice may fall.
+in every lap. It may be the sum of two, where a reader chooses between a blow and a point of luck.
+No number can do that for ever, and any dice may fall.
 """
 
 import math
@@ -21,8 +22,8 @@ from turnto.symbolic.extents import ranges_after
 _STEPS_FOR_A_LOOP = 2_000
 _STEPS_FOR_CASES = 10_000
 _MOST_CASES = 200
-# A variable, and 1 if it rises or -1 if it falls.
-_Measure = tuple[int, int]
+# One variable or two, each with 1 if it rises or -1 if it falls.
+_Measure = frozenset[tuple[int, int]]
 
 
 class RuleLoops:
@@ -84,7 +85,10 @@ class RuleLoops:
 
     def _makes_progress(self, loop: frozenset[int], start: Ranges) -> bool:
         flow, head = self._flow, min(loop)
-        every = {(variable, sign) for variable in start for sign in (1, -1)}
+        changed = {each.variable for at in loop if isinstance(each := flow.program.code[at], Set | Roll)}
+        ways = [(variable, sign) for variable in start if variable in changed for sign in (1, -1)]
+        # A lap that leaves the loop must count for something, even if the loop changes nothing.
+        every = {frozenset(), *map(frozenset, product(ways, ways))}
         known: dict[tuple[object, ...], set[_Measure]] = {}
 
         def measures(position: int, ranges: Ranges, moved: Ranges) -> set[_Measure]:
@@ -106,7 +110,9 @@ class RuleLoops:
 
         def arrived(position: int, ranges: Ranges, moved: Ranges) -> set[_Measure]:
             if position == head:
-                return {(v, 1 if low > 0 else -1) for v, (low, high) in moved.items() if low > 0 or high < 0}
+                least = {way: min(way[1] * each for each in moved.get(way[0], (0, 0))) for way in ways}
+                ahead, not_behind = ([way for way in ways if least[way] >= step] for step in (1, 0))
+                return set(map(frozenset, product(ahead, not_behind)))
             if position not in loop:
                 return every
             # Dice that have had their say make no more difference.
