@@ -145,6 +145,14 @@ def test_a_number_that_ends_a_wrapped_sentence_raises_no_doubt(tmp_path):
     assert codes_of(saved(tmp_path, "a.txt", text)) == []
 
 
+def test_a_price_list_in_lower_case_keeps_its_lines(tmp_path):
+    story = "The stall stands where it always has, under the dripping arch. " * 4
+    text = (
+        f"1\n\n{story}She sells:\n\nrope, 3 coins\nlamp oil, 2 coins\n\nTurn to 2.\n\n2\n\n{story}THE END\n"
+    )
+    assert "rope, 3 coins\n\nlamp oil, 2 coins" in markdown(saved(tmp_path, "a.txt", text))
+
+
 def dropped(book):
     return [each.markdown for each in project_for(book).imported.manuscript.dropped]
 

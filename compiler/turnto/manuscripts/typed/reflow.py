@@ -68,7 +68,10 @@ class Reflow:
             return True
         is_open = not ends_sentence(before) or (before[-1] == ":" and text[0].islower())
         is_apart = line.apart and not line.starts_page and not self._is_double_spaced
-        if is_open and text[0].islower() and (self._is_wrapped or (self._may_be_wrapped and not is_apart)):
+        # Short lines with a figure in each are a list of wares, in a file that is not wrapped.
+        is_listed = all(len(each) < 50 and re.search("[0-9]", each) for each in (before, text))
+        may_run_on = self._may_be_wrapped and not is_apart and not is_listed
+        if is_open and text[0].islower() and (self._is_wrapped or may_run_on):
             return not is_apart or len(before) > 0.6 * self._width
         if (
             is_apart
