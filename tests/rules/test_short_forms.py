@@ -288,6 +288,12 @@ def test_rules_that_last_for_some_rounds(extra, lost):
     assert wolf(f'{{fight("Orc", 15, 30, {extra})}}', "hiding=1").roll(3, 3, 3)["endurance"] == 20 - lost
 
 
+@pytest.mark.parametrize(("die", "at"), [(10, "1"), (3, "2")])
+def test_a_rule_for_wounds_runs_only_if_the_table_costs_something(die, at):
+    text = '{fight("Orc", 15, 30, on_wound=sting)}\n\n```rules\ndef sting():\n    turn_to([[2]])\n```'
+    assert wolf(text, "hiding=1").roll(die).at == at
+
+
 @pytest.mark.parametrize(("dice", "at"), [((10, 10), "1"), ((10, 8, 10), "2")])
 def test_a_late_win_goes_elsewhere(dice, at):
     text = '{fight("Orc", 15, 24, rounds=2, late_win=[[2]])}\n\n{may} cheer.'
