@@ -96,6 +96,11 @@ def test_a_hidden_codeword_has_a_line_but_is_not_named(rows):
     assert (box.entries, box.lines) == ((Entry("Sworn"),), 1)
 
 
+def test_a_number_that_is_not_printed_has_no_box(rows):
+    ((box,),) = rows('a = number("Gold", hidden=True)\nb = number("Bites", printed=False)')
+    assert box.label == "Gold"
+
+
 def test_the_rampage_sheet_has_all_that_its_rules_ask_for_on_one_page(tmp_path):
     printed = print_book(RAMPAGE, tmp_path)
     assert printed.findings == ()

@@ -99,7 +99,7 @@ class Declaration:
 
 
 def _number(this: Declaration) -> sheet.Number:
-    given = this.match(["label"], ["start", "min", "max", "singular", "hidden", "only_with"])
+    given = this.match(["label"], ["start", "min", "max", "singular", "hidden", "only_with", "printed"])
     low, high = this.limit("min", 0), this.limit("max", 999)
     least, most = this.range_of(low)[0], this.range_of(high)[1]
     if least > most:
@@ -129,6 +129,7 @@ def _number(this: Declaration) -> sheet.Number:
         dice,
         "max" in given,
         "only_with" in given,
+        "printed" not in given or this.truth("printed"),
     )
     if isinstance(high, sheet.Number) and first is high:
         this.context.starts_at[number] = high

@@ -32,6 +32,7 @@ class Number(Declared):
     stated_max: bool = False
     # The screen shows it only while it is not 0.
     is_seldom_used: bool = False
+    is_printed: bool = True
 
 
 @unique_record

@@ -107,6 +107,7 @@ class _Drafter:
 
     def _rows_left_out(self) -> list[tuple[Box, ...]]:
         shown = self._placed | self._shown_by_others()
+        shown |= {each for each in self._sheet.all(Number) if not each.is_printed}
         left = [each for each in self._sheet.declared if each not in shown]
 
         def boxes(*kinds: type) -> list[Box]:
