@@ -26,6 +26,7 @@ def outcome(text, more, top=""):
 @pytest.mark.parametrize(
     ("text", "wanted", "is_certain"),
     [
+        ("If you lose any ENDURANCE points during this combat, turn to 4.", "on_wound=wounded_in_1", True),
         ("The bear is immune to Mindblast (but not to fear).", "immune=True", True),
         (
             "Mud clings: deduct 2 from your COMBAT SKILL for the first three rounds.",
@@ -135,11 +136,17 @@ def test_a_foes_rule_on_the_ratio_table(text, wanted, is_certain):
             True,
         ),
         ("You find a comb. You grab the comb, snap it and go. Turn to 2.", "take(comb)", False),
-        ("A bed costs 2 Gold Pieces, so gain 3 STAMINA. Turn to 2.", "{gold -= 2}[]{stamina += 3}", False),
+        ("A bed costs 2 Gold Pieces, so gain 3 STAMINA. Turn to 2.", "{may if gold >= 2}", True),
+        ("A bed costs 2 Gold Pieces, so gain 3 STAMINA, or you can camp. Turn to 2.", "gold -= 2", False),
         ("If you are barefoot, Test your Luck. If you fail, lose 1 SKILL. Turn to 2.", "lucky()", False),
         ("You find a tin whistle. Turn to 2.", "take_any([tin_whistle])", False),
-        ("A gull robs you. Cross off any two items. Turn to 2.", "give_up(count=2)", False),
-        ("“That makes 3 Gold Pieces, my dear.” Deduct the gold. Turn to 2.", "gold -= 3", False),
+        ("A gull robs you. Cross off any two items. Turn to 2.", "give_up(count=2)", True),
+        ("Cross off one item, but not your lamp. Turn to 2.", "give_up()", False),
+        ("Stake 2 Gold Pieces and roll one die. On a 6, gain 5 Gold Pieces. Turn to 2.", "gold += 5", False),
+        ("Pay 2 Gold Pieces or hand over the lamp (turn to 2). To go, turn to 3.", "gold -= 2", False),
+        (f"{BOAR}¶You may escape, losing 1 LUCK (turn to 3). If you win, turn to 2.", "escape=[[3]]", False),
+        ("“That makes 3 Gold Pieces, my dear.” Deduct the gold. Turn to 2.", "gold -= 3", True),
+        ("Ale is 1 Gold Piece and wine 3 Gold Pieces. Deduct the gold. Turn to 2.", "gold -= 3", False),
         (
             "For your next two fights, deduct 1 from your Attack Strength. Turn to 2.",
             "lasting_bonus(-1, 2)",

@@ -4,7 +4,8 @@ import pytest
 
 from support.books import compile_text
 from support.plays import Play
-from support.suggesting import book_with, suggestions_for, written
+from support.suggesting import FOE, book_with, suggestions_for, written
+from turnto.model.sheet import Number
 
 BOAR = "BOAR SKILL 9 STAMINA 20"
 HIT, WOUND, TIE = (6, 6, 1, 1), (1, 1, 6, 6), (3, 3, 3, 3)
@@ -89,6 +90,33 @@ def test_wounds_are_counted(rule, skills):
     assert [play.roll(*WOUND)["skill"] for _ in skills] == skills
 
 
+def test_rounds_in_a_row_are_counted_afresh_after_any_other():
+    rule = "If it wins two Attack Rounds in a row, turn to 3."
+    assert fighting(rule).roll(*WOUND, *WOUND).at == "3"
+    assert fighting(rule).roll(*WOUND, *TIE, *WOUND, *HIT, *WOUND).at == "1"
+
+
+def test_a_foe_is_weaker_only_for_a_reader_who_weakened_it():
+    more = "## 6\n\nTake 4 off its STAMINA when you fight it. Turn to 7.\n\n"
+    more += "## 7\n\nMOLE SKILL 5 STAMINA 6\n\nYou may not use LUCK. If you win, turn to 2.\n"
+    text = "To creep up, turn to 6. To charge, turn to 7."
+    assert playing(text, more=more).pick("6", "7").roll(*HIT).choices == ["2"]
+    assert playing(text, more=more).pick("7").roll(*HIT).status == "roll"
+
+
+def test_a_choice_needs_the_sum_that_its_paragraph_takes():
+    more = f"## 6\n\nDeduct 3 Gold Pieces. Turn to 2.\n\n{FOE}"
+    text = "You find N Gold Pieces. Will you:\n\nPay the ferryman? Turn to 6\n\nSwim? Turn to 3"
+    choices = [playing(text.replace("N", each), more=more).choices for each in "23"]
+    assert choices == [["3"], ["6", "3"]]
+
+
+def test_food_by_another_name_is_used_as_food():
+    top = "# Rules\n\nYou start with 2 Stim Packs. A Stim Pack heals 5 STAMINA at any time.\n\n"
+    play = playing("Lose 6 STAMINA. Turn to 2 or turn to 3.", top=top)
+    assert (play.pick(play.choices[-1])["stamina"], play["stim_packs"]) == (17, 1)
+
+
 def test_a_weakened_reader_leaves_the_fight():
     play = fighting("Should your STAMINA drop to 14 or less, turn to 3.")
     assert [play.roll(*WOUND).at for _ in range(2)] == ["1", "3"]
@@ -117,6 +145,16 @@ def test_what_is_carried_adds_to_every_fight_until_it_is_lost():
     more += f"## 8\n\n{BOAR}\n\nTurn to 2.\n"
     play = playing(text, more=more)
     assert [play.pick(each)["bonus_held"] for each in ("6", "7")] == [3, 1]
+
+
+def test_what_only_makes_the_game_work_is_not_on_the_printed_sheet():
+    text = (
+        "Note the Elf Sword on your sheet. The sword adds 1 to your Attack Strength in all fights.\n\n"
+        f"{BOAR}\n\nIf it wounds you three times, lose 1 SKILL. Turn to 2."
+    )
+    sheet = compile_text(written(book_with(text))).program.sheet
+    unprinted = [each.label for each in sheet.all(Number) if not each.is_printed]
+    assert sorted(unprinted) == ["Count in this fight", "Fighting bonus", "Foes that it lasts for"]
 
 
 def test_a_second_weapon_is_in_doubt():

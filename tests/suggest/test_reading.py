@@ -302,7 +302,7 @@ def test_what_a_foe_regains_is_not_the_readers_loss():
 
 
 def test_a_sentence_that_is_only_partly_read_is_listed():
-    book = book_with("You find 2 Gold Pieces. Reduce your Gold to zero and your LUCK by 2. Turn to 2.")
+    book = book_with("Lose 1 SKILL, and the curse eats away your LUCK by 2. Turn to 2.")
     (listed,) = Advice(workspace_for(book)).unread
     assert "LUCK by 2" in listed.text and "only a part" in listed.hint
 

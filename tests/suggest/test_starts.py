@@ -26,6 +26,11 @@ def starts(rules, story=STORY):
         ("Here you are:\n\nSKILL 9 STAMINA 18 LUCK 8", FIXED),
         ("Roll three dice. This is your STAMINA.", {"initial_stamina": 'roll("3d6")'}),
         ("Roll two dice to see how many Gold Pieces you start with.", {"gold": 'roll("2d6")'}),
+        ("What you carry. A sword, a cloak and 20 Gold Pieces.", {"gold": "20"}),
+        (
+            "Roll one die and add 4 for your Courage, which may rise without limit.",
+            {"courage": 'roll("1d6+4")'},
+        ),
         ("In your purse are 12 Gold Pieces.", {"gold": "12"}),
         ("You also have a Courage score, which begins at 5.", {"courage": "5"}),
         ("Be the monk:\n\nSKILL 9 STAMINA 18 LUCK 8\n\nOr the nun:\n\nSKILL 8 STAMINA 20 LUCK 9", {}),

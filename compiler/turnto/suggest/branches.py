@@ -18,6 +18,7 @@ _UNREAD = Scope(doubt=UNCLEAR, is_unread=True)
 def governed_steps(passage: Passage, fates: Fates, ending: Step | None) -> list[Step]:
     outline, forks, done = Outline(passage, ending), list[Step | None](), set[int]()
     _doubt_fight_talk(outline)
+    _doubt_gambling(outline)
     for at, condition in outline.conditions.items():
         if at in done:
             continue
@@ -44,13 +45,23 @@ def governed_steps(passage: Passage, fates: Fates, ending: Step | None) -> list[
 def _doubt_fight_talk(outline: Outline) -> None:
     """What follows "Each time it hits you…" is a rule of the fight, up to the end of the block or the win."""
     is_talk, read = False, {each for step in outline.passage.steps for each in step.covers}
+    has_fight = any(each.kind == "fight" for each in outline.passage.steps)
     for at, sentence in enumerate(outline.sentences):
         is_talk = is_talk and not sentence.is_first and not outline.says("if_won", at)
+        is_talk = is_talk and (has_fight or at in outline.conditions) and [at] != outline.links
         is_talk = is_talk or (outline.says("fight_talk", at) and sentence not in read)
         if is_talk and not any(each.kind == "fight" for each in outline.steps_in([at])):
             outline.govern(
                 [at], Scope(doubt="it may apply more than once, or only in a fight", is_branch=False)
             )
+
+
+def _doubt_gambling(outline: Outline) -> None:
+    """With no stake, the winnings would be free."""
+    rolls = [at for at in range(len(outline.sentences)) if outline.says("roll", at)]
+    is_won = rolls and outline.steps_in(range(rolls[0], len(outline.sentences)))
+    if is_won and any(outline.says("gambling", at) for at in range(rolls[0] + 1)):
+        outline.govern(rolls[:1], Scope(doubt="it is a bet, whose stake was not read", is_branch=False))
 
 
 def _doubt_after_unread_roll(outline: Outline, steps: list[Step]) -> None:
@@ -102,10 +113,14 @@ def _left_to_the_reader(outline: Outline, at: int) -> None:
         doubt = first_doubt(outline.scopes[each].doubt for each in own if each in outline.scopes)
         outline.govern(own, Scope(outline.as_choice(own, outline.price_of(own)), doubt))
         return
-    outline.govern(reach[:_FARTHEST], Scope(doubt=UNCLEAR, is_branch=False))
+    # Every reader comes to the paragraph's only link, and so to any rule that stands with it.
+    near = [each for each in reach[:_FARTHEST] if [each] != outline.links]
+    outline.govern(near, Scope(doubt=UNCLEAR, is_branch=False))
     is_unread = condition.family == "unread"
     if condition.family != "chosen" and not (is_unread and steps and condition.end and not sentence.is_item):
         outline.govern([at], _UNREAD)
+    elif steps and all(each.kind == "secret" for each in steps):
+        outline.govern([at], Scope(is_branch=False))
     elif all(each.is_offer for each in steps) and not is_unread:
         outline.govern(reach if steps else [at], Scope(is_branch=False))
     elif condition.end and passage.is_free(sentence, 0, condition.end) and not sentence.is_item:
@@ -142,11 +157,27 @@ def _placed(outline: Outline, step: Step) -> Step | None:
     scope, marks, doubt = outline.scopes.get(at, Scope(is_branch=False)), step.marks, ""
     if step.kind != "fight" and (scope.is_unread or (sentence.block.kind == "row" and step.kind != "shop")):
         return None
-    if not scope.is_branch and len(sentence.links) == 1 and len(outline.links) > 1:
+    if step.kind == "purchase":
+        # The reader must be free to refuse, and able to pay.
+        step, guard = replace(step, kind="change"), f"may if {step.price}"
+        is_asked = any(guard in each.text for each in scope.marks)
+        if not (is_asked or scope.is_branch or sentence.is_item or outline.links_in(range(at + 1))):
+            marks |= guarding(sentence, sentence, 0, guard) | outline.split_after(range(at, at + 1))
+        doubt = "" if is_asked or marks != step.marks else UNCLEAR
+    elif not scope.is_branch and len(sentence.links) == 1 and len(outline.links) > 1:
         is_chosen = at in outline.conditions and outline.conditions[at].family != "won"
         is_offered = is_chosen or sentence.is_item or not step.marks or outline.says("purpose", at)
-        if (step.price and is_offered) or (sentence.is_clause and not sentence.is_item):
-            marks |= outline.as_choice(range(at, at + 1), outline.price_of([at]))
+        # In "Take it and go north (turn to 2) or south (turn to 3)", every reader takes it.
+        opening = sentence.place(sentence.whole[0])
+        is_shared = (
+            sentence.text[0].isupper() and not step.price and any(each.span == opening for each in marks)
+        )
+        if (step.price and is_offered) or (sentence.is_clause and not sentence.is_item and not is_shared):
+            is_answer = (
+                outline.says("bare_link", at) and not sentence.is_first and outline.says("asking", at - 1)
+            )
+            own = range(at - 1 if is_answer else at, at + 1)
+            marks |= outline.as_choice(own, outline.price_of([at]))
     elif not scope.is_branch and _is_afterthought(outline, step):
         marks = moved_before(step.marks, outline.sentences[outline.links[0]], at)
     elif not scope.is_branch and outline.links and outline.links[0] < at:

@@ -5,6 +5,8 @@ from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Match, part
 from turnto.suggest.sentences import Sentence
 
+CHOICE = "the reader seems to have a choice"
+FOR_LATER = "it may be what the thing will do later"
 TAKEN_BACK = "the sentence seems to take it back"
 
 
@@ -12,13 +14,14 @@ def doubt_of(passage: Passage, sentence: Sentence, quantities: list[Match], is_u
     patterns, first = passage.patterns, quantities[0]
     before = sentence.text[: first.start()]
     may_decline = not is_up and not sentence.links and patterns.search("may_just_before", before)
+    is_traded = patterns.match("at_a_cost", first[0]) and patterns.search("optional", before)
     if (
         may_decline
         or patterns.search("or_just_before", before)
-        or (patterns.search("or_you_may", before) and not sentence.links)
+        or ((is_traded or patterns.search("or_you_may", before)) and not sentence.links)
         or patterns.match("or_changing", sentence.text, quantities[-1].end())
     ):
-        return "the reader seems to have a choice"
+        return CHOICE
     is_cost = patterns.is_whole("costing", part(first, "alone_down")) and part(first, "what")
     is_price = is_cost and passage.system.score(first["what"]).is_goods
     is_means = not is_up and not sentence.links and patterns.search("in_order_to", before)
@@ -35,7 +38,7 @@ def doubt_of(passage: Passage, sentence: Sentence, quantities: list[Match], is_u
         and patterns.is_whole("only_a_thing", before)
         and not patterns.search("consuming", sentence.text)
     ):
-        return "it may be what the thing will do later"
+        return FOR_LATER
     if is_up and patterns.search("past_the_limit", sentence.text):
         return "the sheet would stop it at the Initial score"
     if patterns.search("for_a_while", sentence.text):
@@ -45,7 +48,7 @@ def doubt_of(passage: Passage, sentence: Sentence, quantities: list[Match], is_u
     if patterns.is_whole("will_cost", part(first, "alone_down")):
         return "it may only be what something would cost"
     if patterns.is_whole("healing", part(first, "alone_up")) and not _has_consumed(passage, sentence):
-        return "it may be what the thing will do later"
+        return FOR_LATER
     if not is_up and any(patterns.search("lessened", each.text) for each in passage.after(sentence)[:1]):
         return "the next sentence seems to lessen it"
     is_fighting = any(each.kind == "fight" for each in passage.steps) and part(first, "what")
@@ -56,5 +59,7 @@ def doubt_of(passage: Passage, sentence: Sentence, quantities: list[Match], is_u
 
 
 def _has_consumed(passage: Passage, sentence: Sentence) -> bool:
+    if passage.patterns.search("you_doing", sentence.text):
+        return True
     so_far = [*passage.before(sentence), sentence]
     return any(passage.patterns.search("consuming", each.text) for each in so_far[-3:])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from turnto.model import limits
-from turnto.suggest.change_doubts import doubt_of
+from turnto.suggest.change_doubts import FOR_LATER, doubt_of
 from turnto.suggest.conditions import UNCLEAR, Condition
 from turnto.suggest.dice import dice_of
 from turnto.suggest.drops import known_in
@@ -53,9 +53,9 @@ def change_step(
         f"The reader {'gains' if is_up else 'loses'} {amount if amount.isdigit() else 'some'} {score.label}."
     )
     if not score.is_item:
-        return passage.step(
-            sentence, words, "change", reason, f"{score.name} {'+' if is_up else '-'}= {amount}"
-        )
+        rule = f"{score.name} {'+' if is_up else '-'}= {amount}"
+        cost = f"{score.name} >= {amount}" if score.is_goods and amount.isdigit() and not is_up else ""
+        return replace(passage.step(sentence, words, "change", reason, rule), cost=cost)
     copies = min(int(amount), 20) if amount.isdigit() else 1
     rules = [f"take_any({{{score.name}: {copies}}})"] if is_up else [f"drop({score.name})"] * copies
     return passage.step(sentence, words, "take" if is_up else "drop", reason, *rules)
@@ -86,6 +86,8 @@ def _stated(passage: Passage, sentence: Sentence, is_charged: Charges) -> Iterat
             yield step
             continue
         doubt = doubt_of(passage, sentence, quantities, is_up) or (proviso.doubt if proviso else "")
+        if proviso and proviso.family == "test" and quantities[1:]:
+            doubt = doubt or "the test would be made for each loss"
         for found in quantities:
             score = _score(passage, found if part(found, "what") else first)
             if not score or not (step := _one_change(passage, sentence, quantities, found, score, proviso)):
@@ -96,7 +98,8 @@ def _stated(passage: Passage, sentence: Sentence, is_charged: Charges) -> Iterat
                 passage.echoes.append(sentence)
                 yield from [replace(step, kind="price", marks=frozenset())] if step.price else []
             else:
-                yield replace(step, doubt=step.doubt or doubt)
+                is_bought = step.kind == "purchase" and doubt == FOR_LATER
+                yield step if is_bought else replace(step, doubt=step.doubt or doubt)
 
 
 def _one_change(
@@ -126,8 +129,12 @@ def _one_change(
     if is_up and system.limited_by(score) != score:
         system.lift(score)
     elif is_up and found is first and not score.is_goods and (fee := _fee(passage, sentence)):
-        step = passage.step(sentence, found.span(), "change", step.reason, fee, f"{score.name} += {amount}")
-        return replace(step, doubt="it has a price, which the reader may be free to refuse")
+        money, price = fee
+        rules = f"{money.name} -= {price}", f"{score.name} += {amount}"
+        step = passage.step(sentence, found.span(), "purchase", step.reason, *rules)
+        is_plain = not (sentence.links or proviso or patterns.search("another_way", text))
+        doubt = "" if is_plain else "it has a price, which the reader may be free to refuse"
+        return replace(step, price=f"{money.name} >= {price}", doubt=doubt)
     is_money = score.is_goods and not score.is_item and score.name not in ("meals", system.own_food)
     return replace(
         step, price=f"{score.name} >= {amount}" if is_money and amount.isdigit() and not is_up else ""
@@ -154,17 +161,17 @@ def _inner_proviso(passage: Passage, sentence: Sentence, at: int) -> Condition |
     return replace(proviso, doubt=UNCLEAR) if proviso and is_far else proviso
 
 
-def _fee(passage: Passage, sentence: Sentence) -> str:
+def _fee(passage: Passage, sentence: Sentence) -> tuple[Score, int] | None:
     """The payment in "A bed costs 2 Gold Pieces, and restores 3 STAMINA", unless a rule takes it already."""
     patterns = passage.patterns
     said = [sentence, *(passage.before(sentence)[-2:] if patterns.search("if_paying", sentence.text) else ())]
     price = next(filter(None, (patterns.search("price", each.text) for each in said)), None)
     if not price or (score := passage.system.score(price["what"])).is_item:
-        return ""
+        return None
     changes = (found for each in said for found in patterns.all("change", each.text))
     if any(part(each, "what") and passage.system.score(each["what"]) == score for each in changes):
-        return ""
-    return f"{score.name} -= {patterns.number(price['amount'])}"
+        return None
+    return score, patterns.number(price["amount"])
 
 
 def _or_go_without(passage: Passage, sentence: Sentence, first: Match) -> Step | None:
@@ -223,7 +230,7 @@ def _crossed_off(passage: Passage, sentence: Sentence) -> Iterator[Step]:
     amounts = list(patterns.all("counted_out", before))
     if (
         len(amounts) != 1
-        or any(known_in(passage, before))
+        or (any(known_in(passage, before)) and not patterns.search("off_goods", sentence.text, found.start()))
         or not passage.is_free(sentence, *amounts[0].span())
     ):
         return

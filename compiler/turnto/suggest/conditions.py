@@ -16,7 +16,10 @@ ON_HONOUR = "its condition was not read, so the reader is asked whether it holds
 
 @dataclass(eq=False)
 class Setup:
-    """The test or roll that conditions answer. They call its outcome by `name`."""
+    """The test or roll that conditions answer. They call its outcome by `name`.
+
+    A test may be made `only_if` the reader meets some condition. For any other, it is not passed.
+    """
 
     sentence: Sentence
     words: tuple[int, int]
@@ -25,6 +28,7 @@ class Setup:
     possible: range = range(0)
     doubt: str = ""
     covers: tuple[Sentence, ...] = ()
+    only_if: str = ""
 
 
 @dataclass
@@ -43,6 +47,8 @@ class Condition:
     setup: Setup | None = None
     results: frozenset[int] | None = None
     question: Sentence | None = None
+    # Its test, less any part that only says that an earlier condition failed.
+    own_test: str = ""
 
 
 def negated(test: str) -> str:

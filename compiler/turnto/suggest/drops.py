@@ -31,13 +31,19 @@ def read_drops(passage: Passage) -> None:
                 text[: verb.start()],
             ]
             around = [thing for each in earlier if pronoun for thing in known_in(passage, each)]
+            # "Choose one item, except your sword, and cross it off."
+            around = [] if patterns.search("excepting", earlier[-1]) else around
             things = around[-1:] if pronoun else [each for each in named if each]
             is_story = part(verb, "lost") or part(verb, "parted")
             is_told = is_story or pronoun is verb or passage.is_told(sentence, verb.start())
-            is_plain = off or pronoun is verb or part(verb, "crossing") or (is_story and not pronoun)
+            # "If you have the token, you surrender it."
+            is_held = part(verb, "parted") and pronoun and patterns.match("if_holding", text)
+            is_plain = (
+                off or pronoun is verb or part(verb, "crossing") or (is_story and not pronoun) or is_held
+            )
             if part(verb, "parted"):
                 later = " ".join([text[end:], *(each.text for each in passage.after(sentence))])
-                if sentence.links or patterns.search("off_your_sheet", later):
+                if (sentence.links and not is_held) or patterns.search("off_your_sheet", later):
                     continue
             words = verb.start(), off.end() if off else end
             if (
@@ -50,12 +56,14 @@ def read_drops(passage: Passage) -> None:
                 reason = f"The reader loses {' and '.join(f'the {each.name.words}' for each in things)}."
                 rules = [f"drop({each.variable})" for each in things]
                 step = passage.step(sentence, words, "drop", reason, *rules)
-                doubt = _doubt(passage, earlier[-2:]) if pronoun else ""
+                is_sole = len({each.variable for each in around}) == 1
+                doubt = _doubt(passage, earlier if is_sole else earlier[-2:]) if pronoun else ""
                 if patterns.match("them", text, verb.end()) and not patterns.is_whole(
                     "plural", things[0].name.words
                 ):
                     doubt = _UNCLEAR
-                doubt = "the book does not say to cross it off" if part(verb, "parted") else doubt
+                is_loose = part(verb, "parted") and not (is_held or patterns.search("must", verb[0]))
+                doubt = "the book does not say to cross it off" if is_loose else doubt
                 passage.steps.append(replace(step, doubt=doubt))
 
 
@@ -98,12 +106,10 @@ def _read_sweeping(passage: Passage) -> None:
                 patterns.search("by_place", each.text) for each in passage.after(sentence)[:1]
             )
             doubt = "the screen would let the reader choose which" if is_set else ""
-        if not (patterns.search("weapons", words) and holder):
-            doubt = doubt or (
-                "only what is declared `into` it would be lost"
-                if holder
-                else "it is not clear what may be given up"
-            )
+        if holder and not patterns.search("weapons", words):
+            doubt = doubt or "only what is declared `into` it would be lost"
+        elif not holder and any(patterns.search(key, sentence.text) for key in ("excepting", "kind_word")):
+            doubt = doubt or "it is not clear what may be given up"
         is_told = part(found, "lost") or passage.is_told(sentence, found.start())
         if (
             rule
@@ -122,5 +128,7 @@ def _read_sweeping(passage: Passage) -> None:
 def known_in(passage: Passage, text: str) -> Iterator[Thing]:
     for article in passage.patterns.all("article", text):
         mention = mention_at(text, article.start(), passage.patterns)
-        if mention and (thing := only(passage.things.known(mention.name))):
+        known = passage.things.known(mention.name) if mention else []
+        same = [each for each in known if mention and each.name.is_same(mention.name)]
+        if thing := only(known) or only(same):
             yield thing

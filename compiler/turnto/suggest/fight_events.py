@@ -12,6 +12,7 @@ from turnto.suggest.dice import among, dice_in, results_of, totals
 from turnto.suggest.patterns import Match, part
 from turnto.suggest.records import Declaration
 from turnto.suggest.sentences import LINK, Sentence
+from turnto.suggest.system import UNSEEN
 from turnto.suggest.terms import USUAL_BLOW, Terms
 
 # For each of a fight's parameters: the words for its occasion, and what its procedure is called.
@@ -27,13 +28,17 @@ _NEAR = 24
 
 @dataclass
 class _Event:
-    """It happens on the `nth` occasion, and if it `recurs`, on every nth."""
+    """It happens on the `nth` occasion, and if it `recurs`, on every nth.
+
+    If it `is_streak`, a round without that occasion starts the count afresh.
+    """
 
     parameter: str
     sentences: list[Sentence]
     steps: list[str] = field(default_factory=list)
     nth: int = 1
     recurs: bool = True
+    is_streak: bool = False
 
 
 def read_events(terms: Terms, later: Sequence[Sentence]) -> None:
@@ -46,12 +51,12 @@ def read_events(terms: Terms, later: Sequence[Sentence]) -> None:
             terms.offer([each for each in event.sentences if each.links])
             for each in event.sentences:
                 terms.cover(each)
+    # That of the round comes last, since a streak adds to it.
     for parameter, (_, word) in _OCCASIONS.items():
         if own := [each for each in events if each.parameter == parameter]:
             name = f"{word}_in_{re.sub('[^a-z0-9]', '_', passage.paragraph.id)}"
-            passage.system.new[name] = Declaration(
-                name, _procedure(terms, name, own), "This foe has its own rule."
-            )
+            lines = _procedure(terms, name, own, events)
+            passage.system.new[name] = Declaration(name, lines, "This foe has its own rule.")
             terms.arguments[parameter] = name
     if events and terms.are_foes_unlike:
         terms.doubt = terms.doubt or "it is not clear which foes have this rule"
@@ -59,16 +64,22 @@ def read_events(terms: Terms, later: Sequence[Sentence]) -> None:
         terms.doubt = terms.doubt or "it is not clear whether the count starts afresh with each foe"
 
 
-def _procedure(terms: Terms, name: str, events: list[_Event]) -> str:
+def _procedure(terms: Terms, name: str, own: list[_Event], events: list[_Event]) -> str:
     counters, body = list[str](), list[str]()
-    for event in events:
+    for event in own:
         if event.nth == 1 and (event.recurs or event.steps[-1].startswith("turn_to(")):
             body += event.steps
             continue
         count = f"{name}_times{len(counters) + 1 if counters else ''}"
         label = terms.passage.patterns.table["count_label"]
-        counters.append(f'{count} = number("{label}", max={event.nth + 1}, hidden=True)')
+        counters.append(f'{count} = number("{label}", max={event.nth + 1}, {UNSEEN})')
         terms.preparations.append(f"{count} = 0")
+        if event.is_streak:
+            counters.append(f'{count}_lately = number("{label}", max=1, {UNSEEN})')
+            terms.preparations.append(f"{count}_lately = 0")
+            body.append(f"{count}_lately = 1")
+            breaks = [*_under(f"{count}_lately == 0", [f"{count} = 0"]), f"{count}_lately = 0"]
+            events.append(_Event("on_round", [], breaks))
         steps = [f"{count} = 0", *event.steps] if event.recurs else event.steps
         body += [f"{count} += 1", *_under(f"{count} == {event.nth}", steps)]
     return "\n".join([*counters, f"def {name}():", *(f"    {each}" for each in body)])
@@ -81,7 +92,7 @@ def _under(test: str, steps: list[str]) -> list[str]:
 def _weakened(terms: Terms, sentence: Sentence) -> _Event | None:
     """Of the words "If your STAMINA falls to 4 or less, turn to 12"."""
     patterns, system = terms.passage.patterns, terms.passage.system
-    found = patterns.search("if_weakened", sentence.text) if terms.can("on_wound") else None
+    found = patterns.search("if_weakened", sentence.text) if terms.can("damage") else None
     if not found or len(sentence.links) != 1 or system.score(found["what"]).name != system.life:
         return None
     # One blow could pass over the last two points, and death would come first.
@@ -106,7 +117,13 @@ def _event(terms: Terms, sentence: Sentence) -> _Event | None:
     ):
         return None
     event = _Event(parameter, [sentence], nth=_nth(terms, found), recurs=not part(found, "once"))
-    rest = text[: found.start()] + " " * len(found[0]) + text[found.end() :]
+    if patterns.search("in_a_row", text):
+        if not patterns.search("in_a_row", found[0]) or not terms.can("on_round"):
+            return None
+        event.is_streak = event.recurs = True
+    # What stands before a semicolon is only story.
+    start = text.rfind("; ", 0, found.start()) + 1
+    rest = " " * start + text[start : found.start()] + " " * len(found[0]) + text[found.end() :]
     dice = patterns.search("test", rest) or patterns.search("roll", rest)
     if event.nth > _MOST_COUNTED or patterns.search("any_condition", rest[: dice.end() if dice else None]):
         return None
@@ -119,6 +136,8 @@ def _nth(terms: Terms, found: Match) -> int:
     patterns = terms.passage.patterns
     if nth := part(found, "nth").lower():
         return int(nth[0]) if nth[0].isdigit() else patterns.table["ordinals"].index(nth) + 1
+    if part(found, "beyond"):
+        return patterns.number(found["amount_passed"]) + 1
     return 2 if part(found, "twice") else patterns.number(part(found, "amount"))
 
 
@@ -160,17 +179,17 @@ def _by_dice(terms: Terms, event: _Event, dice: Match) -> list[str] | None:
 def _effect(terms: Terms, event: _Event, sentence: Sentence, text: str) -> list[str] | None:
     """None if it says more than can be read."""
     patterns, system = terms.passage.patterns, terms.passage.system
-    if patterns.search("odd_effect", text) or len(sentence.links) > 1:
-        return None
     steps, is_instead = [], patterns.search("in_place", text)
     text = "".join(patterns.each("usual_harm")[0].split(text))
+    if patterns.search("odd_effect", text) or len(sentence.links) > 1:
+        return None
     for found in patterns.all("harm", text):
         name = system.score(found["what"]).name if part(found, "what") else system.life
         amount, is_up = patterns.number(found["amount"]), bool(part(found, "up"))
         is_extra = not is_instead and patterns.search("on_top", text[: found.end() + _NEAR])
         if name == system.life and event.parameter == "on_wound" and not is_extra:
             # It is the whole of the wound, of which the fight has taken the usual part.
-            is_whole = patterns.search("whole_harm", text) or amount > USUAL_BLOW
+            is_whole = terms.can("damage") and (patterns.search("whole_harm", text) or amount > USUAL_BLOW)
             if not is_whole or is_up or amount < USUAL_BLOW or "damage" in terms.arguments:
                 return None
             amount -= USUAL_BLOW

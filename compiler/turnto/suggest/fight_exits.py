@@ -39,7 +39,11 @@ def read_escape(terms: Terms, later: Sequence[Sentence]) -> None:
         key = "after_rounds" if patterns.search("just_then", sentence.text) else "escaping"
         earlier = [each for each in later[max(at - 1, 0) : at] if patterns.search(key, each.text)]
         texts = " ".join(each.text for each in (*said, *earlier))
-        if patterns.search("odd_escape", texts):
+        if past := patterns.search("escape_past_a_foe", texts) if terms.foes[1:] else None:
+            terms.first_foe_lacks, texts = parameter, texts.replace(past[0], "")
+        if patterns.search("escape_cost", patterns.each("usual_escape_cost")[0].sub("", texts)):
+            terms.doubt = "the escape seems to have a price of its own"
+        elif patterns.search("odd_escape", texts):
             terms.doubt = "the escape seems to have a condition"
         elif (rounds := patterns.search("after_rounds", texts)) and "escape_after" in parameters:
             terms.arguments["escape_after"] = str(rounds_in(rounds, patterns))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from turnto.suggest.dice import signed
 from turnto.suggest.fight_events import read_events
 from turnto.suggest.fight_exits import read_escape, read_time_limit, read_yielding
+from turnto.suggest.foe_changes import foe_changes
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import part
 from turnto.suggest.provisos import added, proviso_in
@@ -22,6 +23,7 @@ def terms_of(passage: Passage, first: Sentence, foes: Sequence[str]) -> Terms:
     _read_bare_hands(terms)
     _read_bonus(terms)
     _read_foe_changes(terms)
+    _read_first_blow(terms)
     _read_damage(terms)
     _read_blows(terms)
     _read_losses(terms)
@@ -29,6 +31,8 @@ def terms_of(passage: Passage, first: Sentence, foes: Sequence[str]) -> Terms:
     _read_immunity(terms)
     _read_no_luck(terms)
     read_yielding(terms, later)
+    if "on_wound" in terms.arguments:
+        terms.covers += [each for each in later if passage.patterns.search("wounds_escaped", each.text)]
     others = [each.text for each in passage.sentences if each not in terms.covers]
     if any(passage.patterns.search("odd_fight", each) for each in others):
         terms.doubt = "the fight seems to have rules of its own"
@@ -103,18 +107,15 @@ def _read_bonus(terms: Terms) -> None:
 
 def _read_foe_changes(terms: Terms) -> None:
     """Of the words "Take 2 from the Wight's SKILL"."""
-    passage, patterns, system = terms.passage, terms.passage.patterns, terms.passage.system
+    passage = terms.passage
+    for name, change in passage.foe_changes:
+        terms.changes[name] = terms.changes.get(name, "") + change
     for sentence in (each for each in passage.sentences if each not in terms.covers and not each.links):
         text = sentence.text
-        if not (first := patterns.search("foe_change", text)) or patterns.search("not_whole_fight", text):
-            continue
-        others = patterns.all("another_foe_change", text, first.end())
-        said = [(each["what"], signed(first, patterns, each)) for each in (first, *others)]
-        names = ["" if patterns.is_whole("attack", what) else system.score(what).name for what, _ in said]
-        if patterns.search("odd_bonus", text) or not {*names} <= {"", *(name for name, _ in system.stats)}:
+        if not (said := foe_changes(passage, text)):
             continue
         proviso = proviso_in(passage, text)
-        for name, (_, amount) in zip(names, said, strict=True):
+        for name, amount, _ in said:
             if name:
                 terms.changes[name] = terms.changes.get(name, "") + added(amount, proviso)
             elif terms.can("bonus"):
@@ -122,6 +123,18 @@ def _read_foe_changes(terms: Terms) -> None:
         terms.cover(sentence)
         terms.doubt = terms.doubt or (proviso.doubt if proviso else "")
         terms.doubt = terms.doubt or ("it is not clear which foe is changed" if terms.foes[1:] else "")
+
+
+def _read_first_blow(terms: Terms) -> None:
+    """Of the words "You win the first Attack Round automatically"."""
+    passage, life = terms.passage, terms.passage.system.life
+    for sentence, found in terms.stated("blow", "first_blow") if not terms.foes[1:] else ():
+        if sentence not in terms.covers and not passage.patterns.search("any_condition", sentence.text):
+            terms.cover(sentence)
+            if part(found, "up"):
+                terms.changes[life] = terms.changes.get(life, "") + added(-USUAL_BLOW, None)
+            else:
+                terms.preparations.append(f"{life} -= {USUAL_BLOW}")
 
 
 def _read_blows(terms: Terms) -> None:

@@ -40,7 +40,8 @@ def read_fights(passage: Passage) -> None:
         figures = {key: value + terms.changes.get(key, "") for key, value in figures.items()}
         if terms.are_together and terms.can("backed_by") and foes[at + 1 :]:
             figures["backed_by"] = f"[{', '.join(each.figures[0] for each in foes[at + 1 :])}]"
-        arguments = "".join(f", {key}={value}" for key, value in (figures | terms.arguments).items())
+        given = {key: value for key, value in terms.arguments.items() if at or key != terms.first_foe_lacks}
+        arguments = "".join(f", {key}={value}" for key, value in (figures | given).items())
         name = re.sub(r"[{}\\]", "", foe.name) or "?"
         rule = f"fight({json.dumps(name, ensure_ascii=False)}{arguments})"
         first = "".join(f"[]{{{each}}}" for each in terms.preparations if not at)
@@ -105,7 +106,8 @@ def _name(passage: Passage, text: str, start: int, end: int) -> tuple[int, str]:
     words = text[start:end].rstrip(" :,-|(.…")
     words = words[: verb.start()] if (verb := passage.patterns.search("after_a_name", words)) else words
     own = re.split(r"[:;!?■¤] ?", words)[-1].lstrip(" ,-|")
-    own = own[lead.end() :] if (lead := passage.patterns.match("before_a_name", own)) else own
+    if not passage.patterns.is_whole("titled_name", own):
+        own = own[lead.end() :] if (lead := passage.patterns.match("before_a_name", own)) else own
     if len(own.split()) > _LONGEST_NAME or not own.lstrip("0123456789 ")[:1].isupper():
         own = found[0] if (found := re.search(r"\b[A-Z][A-Z’ -]+$", own)) else ""
     return (start + len(words) - len(own), own) if own else (end, "")

@@ -33,7 +33,8 @@ def name_the_food(system: System, front: Sequence[Sentence], patterns: Patterns)
     said = ((each, found) for each in front if (found := patterns.search("meal_restores", each.text)))
     sentence, found = next(said, (None, None))
     gain, life = patterns.number(found["amount"]) if found else _USUAL_GAIN, system.declared[system.life]
-    label = patterns.table["eat_label"].replace("…", system.label_of(food))
+    is_eaten = system.label_of(food) in patterns.table["own_food"]
+    label = patterns.table["eat_label" if is_eaten else "take_label"].replace("…", system.label_of(food))
     label = json.dumps(f"{label} (+{gain} {life.label})", ensure_ascii=False)
     lines = [
         f"food_on_sheet = setting({food})",

@@ -1,6 +1,7 @@
 """Conditions that are alternatives to each other, and the guards and new blocks that say so."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from turnto.suggest.codewords import TICK
@@ -37,7 +38,7 @@ def alternatives(outline: Outline, first: int) -> list[int]:
         elif lead.setup or each.setup:
             members += [at] if each.setup is lead.setup else []
         elif each.test == negated(lead.test) or (
-            each.test and is_next and sentences[at].links and sentences[members[-1]].links
+            each.test and is_next and all(sentences[other].links for other in (members[-1], *between, at))
         ):
             members.append(at)
         elif each.test:
@@ -74,7 +75,13 @@ class Fork:
         self._setup, self._is_whole = conditions[0].setup, _is_whole(conditions)
         self._is_optional = any(each.is_optional for each in conditions)
         self._tests = [each.test for each in conditions]
-        self._tests[-1] = self._tests[-1] or negated(" or ".join(self._tests[:-1]))
+        if self._setup and self._setup.only_if:
+            self._setup = replace(self._setup, call=f"{self._setup.only_if} and {self._setup.call}")
+            self._tests = [each.test or negated(conditions[0].test) for each in conditions]
+            self._tests = [each.replace("not ", f"{self._setup.only_if} and not ", 1) for each in self._tests]
+            self._is_whole = False
+        others = " or ".join(each.own_test or each.test for each in conditions[:-1])
+        self._tests[-1] = self._tests[-1] or negated(others)
         self._marks, self._doubts = Marks(), [each.doubt for each in conditions]
         self._as_choices = self._are_choices()
         self._reaches = [
@@ -88,7 +95,7 @@ class Fork:
         self._reaches.append(outline.reach(members[-1]) if self._others_left else self._last_reach())
         self._whole = range(members[0], self._reaches[-1].stop)
         self._is_joined = self._can_join()
-        self._is_chained = False
+        self._is_chained = self._is_bare = False
 
     def step(self) -> Step | None:
         """None if it changes nothing, or cannot be written."""
@@ -120,6 +127,7 @@ class Fork:
             own, self._is_chained = range(own.start, links[0] + 1), False
             self._marks |= outline.as_choice(own, [*([] if is_open else [test]), *outline.price_of(own)])
         elif is_last and self._others_left and self._is_better_bare(own):
+            self._is_bare = True
             self._marks |= Marks() if sentence.is_item else split_before(sentence)
         else:
             self._guard(condition, test, own)
@@ -140,8 +148,10 @@ class Fork:
 
     def _is_better_bare(self, own: range) -> bool:
         """A guard would make its link an order, and so hide the ways out that come after it."""
-        has_more = self._outline.links_in(own) and self._outline.links[-1] not in own
-        return bool(self._as_choices or has_more or any(map(self._is_secret, self._reaches)))
+        links = self._outline.links_in(own)
+        has_more = links and self._outline.links[-1] not in own
+        has_prices = links[1:] and self._outline.steps_in(links)
+        return bool(self._as_choices or has_more or has_prices or any(map(self._is_secret, self._reaches)))
 
     def _guard(self, condition: Condition, test: str, own: range) -> None:
         outline, sentence, setup = self._outline, self._sentences[own.start], self._setup
@@ -156,6 +166,7 @@ class Fork:
         end = condition.end if outline.passage.is_free(sentence, 0, condition.end) else 0
         self._marks |= guarding(opening, sentence, end, guard) | outline.split_after(own)
         self._is_chained = not sentence.is_item
+        outline.guarded.update(own)
         # A branch of several blocks has the later ones beneath it.
         later = [each for each in own[1:] if self._sentences[each].is_first]
         for each in later:
@@ -186,7 +197,7 @@ class Fork:
         if doubt := first_doubt([*self._doubts, doubt_about(needs)]):
             outline.orders.difference_update(self._whole)
         # A rule in the last branch is right with or without the guards, once the others have left.
-        is_free = self._others_left and not self._sentences[self._members[-1]].links
+        is_free = self._others_left and (self._is_bare or not self._sentences[self._members[-1]].links)
         for own in self._reaches[:-1] if is_free else self._reaches:
             outline.govern(own, Scope(self._marks, doubt, needs))
         return Step(
@@ -232,6 +243,8 @@ class Fork:
             if at > first and at not in self._members and self._sentences[at].links
         )
         things = [each for each in self._conditions if each.family == "has-item" and not each.is_negative]
+        # A codeword is not for the reader to use or not.
+        things = things if any("has(" in each.test for each in things) else []
         return len(things) > 1 or (
             bool(things) and not self._is_whole and any(each.family != "else" for each in others)
         )
@@ -243,6 +256,7 @@ class Fork:
             not setup
             or setup.name != "passed"
             or "==" in setup.call
+            or setup.only_if
             or self._as_choices
             or self._sentences[first].is_first
         ):
@@ -257,7 +271,7 @@ class Fork:
             is_short
             and not is_asked_again
             and at == first - 1
-            and at not in self._outline.conditions
+            and at not in {*self._outline.conditions, *self._outline.guarded}
             and self._conditions[0].end > 0
         )
 
@@ -279,6 +293,7 @@ class Fork:
             is_unclear = bool(outline.steps_in([at])) or acting[0] > at + 2 or len(self._members) == 1
         else:
             is_unclear = bool(outline.steps_in(links[:1])) and not outline.steps_in([at])
+            is_unclear &= links != outline.links or len(self._members) > 1
         self._doubts.append(UNCLEAR if is_unclear else "")
         return range(at, max([at, *acting]) + 1)
 

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from turnto.suggest.objects import UNSURE
 from turnto.suggest.patterns import part
-from turnto.suggest.takings import Evidence, Taking
+from turnto.suggest.takings import HANDLED, Evidence, Taking
 from turnto.suggest.things import Name, Thing, only
 
 
 def add_takings(takings: Sequence[Taking]) -> None:
     """What is plainly given in one place is not also given where it is only seen."""
+    _trust_sole_sources(takings)
     things: dict[tuple[int, Name], Thing] = {}
     named = [(at, name) for at, each in enumerate(takings) for name in each.names]
     for at, name in sorted(named, key=lambda each: (takings[each[0]].is_familiar, -len(each[1].telling))):
@@ -20,6 +21,7 @@ def add_takings(takings: Sequence[Taking]) -> None:
             known = [
                 each for each in own.known(name) if not (name.is_capitalised and each.name.is_vaguer(name))
             ]
+            known = [each for each in known if not name.holds(each.name)]
             if takings[at].is_familiar and known[1:] and not any(each.name.is_same(name) for each in known):
                 takings[at].doubt = takings[at].doubt or UNSURE
             things[at, name] = (only(known) if takings[at].is_familiar else None) or own.given(name)
@@ -53,11 +55,33 @@ def add_takings(takings: Sequence[Taking]) -> None:
             _add_step(taking, own_things)
 
 
+def _trust_sole_sources(takings: Sequence[Taking]) -> None:
+    """If the book asks for a thing, and the reader lays hands on it just once, then they keep it."""
+    sources = Counter(
+        name.noun for each in takings if each.evidence is not Evidence.SEEN for name in each.names
+    )
+    for taking in (each for each in takings if each.doubt == HANDLED):
+        rivals = [
+            name
+            for each in (takings if sources[taking.names[0].noun] > 1 else ())
+            for name in each.names
+            if each is not taking and each.evidence is not Evidence.SEEN
+        ]
+        things = taking.passage.things
+        is_asked = all(
+            things.is_asked_in_full(each) and not things.is_answered(each) for each in taking.names
+        )
+        if is_asked and not any(name.is_same(each) for name in taking.names for each in rivals):
+            taking.doubt = ""
+
+
 def _add_step(taking: Taking, things: dict[str, tuple[Thing, Name]]) -> None:
     passage, is_sure = taking.passage, taking.evidence is not Evidence.SEEN and not taking.doubt
+    counts = passage.patterns.numbers(taking.sentence.text[slice(*taking.words)])
     for thing, name in things.values():
         thing.givers.setdefault(passage.paragraph.id, name)
         thing.is_surely_given |= is_sure
+        thing.copies = max([thing.copies, *counts])
     limit = passage.patterns.search("only_some", taking.sentence.text) if len(things) > 1 else None
     limit = None if passage.patterns.search("or_both", taking.sentence.text) else limit
     most = f", most={passage.patterns.number(part(limit, 'most'))}" if limit else ""

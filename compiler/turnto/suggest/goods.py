@@ -1,13 +1,16 @@
 """Money and food: what is found, what a choice costs, and what must be eaten."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
-from turnto.suggest.change_doubts import TAKEN_BACK
+from turnto.suggest.change_doubts import CHOICE, TAKEN_BACK
 from turnto.suggest.changes import Charges, change_step, eat_or_suffer
 from turnto.suggest.food import hunger_in
+from turnto.suggest.marks import Marks
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import part
 from turnto.suggest.provisos import proviso_in
+from turnto.suggest.records import Step
 from turnto.suggest.sentences import LINK, Sentence
 from turnto.suggest.sights import is_listed_thing
 from turnto.suggest.system import Score
@@ -48,6 +51,8 @@ def read_prices(passage: Passage, is_charged: Charges) -> None:
         text = sentence.text.partition(LINK)[0]
         if not (found := patterns.search("paying", text)) or patterns.search("refusing", text):
             continue
+        if patterns.is_whole("for_sum", found["verb"]) and patterns.search("selling", text):
+            continue
         named = [found] if part(found, "amount") else list(patterns.all("price_named", text)) or prices
         if len({(patterns.number(each["amount"]), system.score(each["what"])) for each in named}) != 1:
             continue
@@ -60,7 +65,25 @@ def read_prices(passage: Passage, is_charged: Charges) -> None:
             step = replace(step, kind="price", marks=frozenset(), reason=f"It takes {amount} {score.label}.")
         is_each = patterns.match("apiece", named[0].string, named[0].end())
         doubt = "the price seems to be for each of several" if is_each else ""
+        doubt = CHOICE if patterns.match("or_changing", text, found.end()) else doubt
         passage.steps.append(replace(step, price=f"{score.name} >= {amount}", doubt=doubt))
+
+
+def read_prices_ahead(passage: Passage, targets: Mapping[str, Passage]) -> None:
+    """A choice that speaks of paying, and whose paragraph opens by taking the sum, needs that sum."""
+    priced = {each.sentence for each in passage.steps if each.price}
+    for sentence in (each for each in passage.sentences if len(each.links) == 1 and each not in priced):
+        text, target = sentence.text.partition(LINK)[0], targets.get(sentence.links[0].target)
+        asked = " ".join(each.text for each in passage.before(sentence)[-1:] if not each.links)
+        text = asked if passage.patterns.match("bare_link", sentence.text) and asked.endswith("?") else text
+        if not (target and passage.paragraph.links[1:] and passage.patterns.search("parting_with", text)):
+            continue
+        if any(passage.patterns.search(key, text) for key in ("refusing", "if_holding", "or_inside")):
+            continue
+        costs = [each.cost for each in target.steps if each.cost and target.sentences[0] is each.sentence]
+        if len(costs) == 1 and not passage.patterns.search("any_condition", target.sentences[0].text):
+            reason, needs = "Its paragraph takes the payment.", passage.system.needs(costs[0])
+            passage.steps.append(Step(sentence, "price", Marks(), reason, needs=needs, price=costs[0]))
 
 
 def read_payments(passage: Passage) -> None:
@@ -83,7 +106,12 @@ def read_payments(passage: Passage) -> None:
             step = change_step(
                 passage, sentence, found.span(), score, str(patterns.number(prices[-1]["amount"])), False
             )
-            passage.steps.append(replace(step, doubt="the price is only named earlier"))
+            # With a link, it is what that choice costs.
+            price = step.cost if len(sentence.links) == 1 else ""
+            every = {each[0].lower() for each in patterns.all("price_named", sentence.source[start:])}
+            is_open = len(every) > 1 or patterns.search("which_one", sentence.text)
+            doubt = "it is not clear which price is meant" if is_open else ""
+            passage.steps.append(replace(step, price=price, doubt=doubt))
 
 
 def read_goods(passage: Passage) -> None:
@@ -149,6 +177,10 @@ def read_meals(passage: Passage) -> None:
         found = passage.patterns.search("eating", sentence.text)
         meals = system.scores.get(found["what"].lower()) if found else None
         if not (found and meals) or passage.patterns.is_whole("money", found["what"]):
+            continue
+        # Eating at will is the rule set's own action.
+        if passage.patterns.search("optional", sentence.text) and not part(found, "lost") and not has_rule:
+            passage.echoes.append(sentence)
             continue
         count = min(passage.patterns.number(found["amount"]), _MOST_MEALS)
         if has_rule and count and passage.claim(sentence, *found.span()):

@@ -58,7 +58,7 @@ def asked_for(passage: Passage) -> list[tuple[Sentence, Mention]]:
                 mention.name, patterns
             ):
                 passage.things.note_asked(mention.name)
-        for key in ("if_holding", "if_lacking", "unless_holding", "asks_holding", "if_using"):
+        for key in ("if_holding", "if_lacking", "unless_holding", "asks_holding", "asks_noted", "if_using"):
             for found in patterns.all(key, sentence.text):
                 at = found.end()
                 while not _other_than_item(passage, sentence.text, at) and (
@@ -158,7 +158,8 @@ def _held(passage: Passage, text: str, at: int) -> Condition | None:
         meant = things.meant(mention.name)
         test = " or ".join(f"has({each.variable})" for each in meant)
         doubt = "" if any(each.is_surely_given for each in meant) else meant[0].doubt
-        doubt = doubt or ("it asks for more than one" if patterns.number(mention.article) > 1 else "")
+        if patterns.number(mention.article) > meant[0].copies:
+            doubt = doubt or "it asks for more than one"
         return Condition(
             "has-item", test, mention.end, doubt, is_negative=patterns.is_whole("none", mention.article)
         )

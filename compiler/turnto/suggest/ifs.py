@@ -33,11 +33,36 @@ class IfReader:
                 continue
             if self._rolls.is_altered_by(sentence):
                 continue
+            before = self._last
             if condition := self._condition(sentence):
                 conditions[sentence], self._last, self._question = condition, condition, None
             self._note_question(sentence)
             self._rolls.note(sentence)
+            if condition and self._limits_test(sentence, condition, before):
+                del conditions[sentence]
         return conditions
+
+    def _limits_test(self, sentence: Sentence, condition: Condition, before: Condition | None) -> bool:
+        """Of the words "If you have no shield, Test your Luck", where other readers read on too."""
+        passage, test = self._passage, self._rolls.test
+        if condition.family == "else" and before:
+            condition = replace(before, test=negated(before.test))
+        so_far = [*passage.before(sentence), sentence]
+        if (
+            not test
+            or test.sentence is not sentence
+            or condition.family not in ("has-item", "score")
+            or condition.is_optional
+            or any(each.links for each in so_far)
+            # The condition is tested again, so nothing may change it.
+            or any(each.sentence in so_far for each in passage.steps)
+            or any(each.kind in ("take", "drop") for each in passage.steps)
+            or (condition.family == "score" and passage.steps)
+        ):
+            return False
+        test.only_if = f"({condition.test})" if " or " in condition.test else condition.test
+        test.doubt = test.doubt or condition.doubt
+        return True
 
     def _condition(self, sentence: Sentence) -> Condition | None:
         patterns, text = self._patterns, sentence.text
@@ -47,6 +72,8 @@ class IfReader:
             return patterns.match(key, text, start, "<condition_end>")
 
         if condition := self._rolls.outcome(sentence, start) or self._asked_and_linked(sentence):
+            return condition
+        if condition := self._second_best(text, start):
             return condition
         if found := says("if_hurt"):
             return Condition("won", end=found.end())
@@ -109,8 +136,11 @@ class IfReader:
             return Condition("won", end=found.end())
         if patterns.match("if", text, start) and (condition := self._also_holds(sentence)):
             return condition
-        if patterns.match("if_chosen", text, start):
-            return Condition("chosen", end=text.partition(LINK)[0].find(",") + 1)
+        if patterns.match("musing", text, start) and not sentence.links:
+            return None
+        is_doing = patterns.match("if_doing", text, start) and "," in text and not sentence.links
+        if is_doing or patterns.match("if_chosen", text, start):
+            return self._uses(sentence) or Condition("chosen", end=text.partition(LINK)[0].find(",") + 1)
         # "If you have no light", after "If you have a lantern".
         if patterns.match("if_lacking", text, start) or says("if_otherwise_compared"):
             is_answer = (
@@ -127,12 +157,26 @@ class IfReader:
         if patterns.match("if", text, start) and not (
             self._rolls.has_rolled or patterns.match("if_lost", text, start)
         ):
+            if condition := self._uses(sentence):
+                return condition
             outcome = patterns.search("its_outcome", text, start)
             comma = text.partition(LINK)[0].find(",") + 1
             return Condition("unread", end=comma or (outcome.start() if outcome and LINK not in text else 0))
         if patterns.match("any_condition", text, start):
             return Condition("unread")
-        return self._trailing(sentence)
+        return self._trailing(sentence) or self._uses(sentence)
+
+    def _second_best(self, text: str, start: int) -> Condition | None:
+        """The words "Failing that, if you have a rope"."""
+        failing = self._patterns.match("failing_that", text, start)
+        if not (failing or self._patterns.match("but_holding", text, start)):
+            return None
+        held, first = self._holds(text, failing.end() if failing else start), self._last
+        if not (held and first and first.family == "has-item"):
+            return held
+        test = f"({held.test})" if " or " in held.test else held.test
+        test, doubt = f"{negated(first.own_test or first.test)} and {test}", held.doubt or first.doubt
+        return replace(held, test=test, own_test=held.test, doubt=doubt)
 
     def _also_holds(self, sentence: Sentence) -> Condition | None:
         """The words "If you climb the wall and have a rope, turn to 5"."""
@@ -148,6 +192,21 @@ class IfReader:
         is_whole = held and not held.is_negative and patterns.match("condition_end", text, held.end)
         return replace(held, end=0, is_optional=True) if held and is_whole else None
 
+    def _uses(self, sentence: Sentence) -> Condition | None:
+        """The words "Show her a silver mirror (turn to 12)" need one. Anyone can throw a stone."""
+        passage, patterns, text = self._passage, self._patterns, sentence.text.partition(LINK)[0]
+        verb = patterns.search("using", text) if len(sentence.links) == 1 else None
+        mention = mention_at(text, verb.end(), patterns) if verb else None
+        if not mention or any(patterns.search(key, text) for key in ("or", "refusing")):
+            return None
+        earlier = " ".join(each.text for each in passage.before(sentence)).lower()
+        is_particular = mention.name.telling or mention.name.is_capitalised
+        things = [each for each in passage.things.known(mention.name) if each.is_surely_given]
+        if not (things and is_particular) or mention.name.noun in earlier:
+            return None
+        test = " or ".join(f"has({each.variable})" for each in things)
+        return Condition("has-item", test, is_optional=True)
+
     def _trailing(self, sentence: Sentence) -> Condition | None:
         """The words "Turn to 12 if you have a rope", and "To climb the rope, if you have one, turn to 12"."""
         passage, patterns, text = self._passage, self._patterns, sentence.text
@@ -159,7 +218,8 @@ class IfReader:
             test = "passed" if is_passed else "not passed"
             return Condition("test", test, is_negative=not is_passed, setup=self._rolls.test)
         things = list(known_in(passage, text[:start]))
-        if things and patterns.match("has_one", text, found.end() + 1):
+        is_one_of_two = patterns.search("or", text[:start], 2)
+        if things and patterns.match("has_one", text, found.end() + 1) and not is_one_of_two:
             return Condition(
                 "has-item", f"has({things[-1].variable})", doubt=things[-1].doubt, is_optional=True
             )
@@ -236,7 +296,8 @@ class IfReader:
         if not text.endswith("?"):
             return
         self._question = None
-        past, present = patterns.search("asks_found", text), patterns.search("asks_holding", text)
+        past = patterns.search("asks_found", text)
+        present = patterns.search("asks_holding", text) or patterns.match("asks_noted", text)
         if held := (past and came_by(self._passage, text, past.end())) or (
             present and holding(self._passage, text, present.end())
         ):

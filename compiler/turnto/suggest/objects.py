@@ -61,9 +61,11 @@ def object_of(
             return Meant(titled, pronoun.end(), is_familiar=True)
         if not names:
             last = [name for name, each in seen.items() if each.sentence in recent]
-            return Meant(
-                last[-1:] if part(verb, "writing") or is_optional else [], pronoun.end(), doubt=UNSURE
+            is_offered = (
+                part(verb, "writing") or is_optional or patterns.match("taking_it", text, verb.start())
             )
+            is_sure = len(last) == 1 and _is_introduced(passage, seen[last[0]])
+            return Meant(last[-1:] if is_offered else [], pronoun.end(), doubt="" if is_sure else UNSURE)
         is_sure = is_near or len(sights) == 1 or passage.things.is_asked_in_full(names[0])
         is_plural = patterns.is_whole("plural", names[0].words)
         return Meant(names, pronoun.end(), doubt="" if is_sure and not is_plural else UNSURE)
@@ -76,6 +78,12 @@ def object_of(
         for each in mentions
     )
     return Meant(names, mentions[-1].end if mentions else 0, is_familiar)
+
+
+def _is_introduced(passage: Passage, sight: Sight) -> bool:
+    """Of the words "It is a golden scale"."""
+    before = sight.sentence.text[: sight.mention.start]
+    return bool(sight.cue or passage.patterns.search("introducing", before))
 
 
 def _listed(passage: Passage, text: str, start: int) -> list[Mention]:

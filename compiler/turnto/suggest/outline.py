@@ -23,7 +23,7 @@ class Scope:
 class Outline:
     """`ending` is the step that ends the paragraph, if it has one.
 
-    `orders` are the links that a guard sends to.
+    `orders` are the links that a guard sends to, and `guarded` all the sentences under one.
     """
 
     def __init__(self, passage: Passage, ending: Step | None) -> None:
@@ -34,6 +34,7 @@ class Outline:
         self.is_ended = any(each.kind == "end" for each in passage.paragraph.rules)
         self.scopes: dict[int, Scope] = {}
         self.orders: set[int] = set()
+        self.guarded: set[int] = set()
         self._steps: dict[int, list[Step]] = {}
         for step in passage.steps:
             self._steps.setdefault(self.index[step.sentence], []).append(step)
@@ -75,7 +76,23 @@ class Outline:
         marks = before(first, Rank.GUARD, f"[]{{if {test}}} ") if test else Marks()
         if first.is_item:
             return marks
-        return marks | split_before(first) | before(first, Rank.MARGIN, "- ") | self.split_after(sentences)
+        # The other ways that the same sentence offers join the list.
+        start, stop = sentences.start, sentences.stop
+        while self._runs_on(start - 1):
+            start -= 1
+        while self._runs_on(stop - 1):
+            stop += 1
+        for each in (*range(start, sentences.start + 1), *range(sentences.stop, stop)):
+            marks |= split_before(self.sentences[each]) | before(self.sentences[each], Rank.MARGIN, "- ")
+        return marks | self.split_after(range(start, stop))
+
+    def _runs_on(self, at: int) -> bool:
+        """Whether this way out and the next are clauses of one sentence, and neither is a branch."""
+        pair = self.sentences[at : at + 2] if at >= 0 else []
+        is_joined = len(pair) == 2 and pair[1].text[0].islower() and not pair[1].is_first
+        conditions = (self.conditions[each] for each in (at, at + 1) if each in self.conditions)
+        is_branch = any(each.test and not each.is_optional for each in conditions)
+        return is_joined and all(each.links for each in pair) and not is_branch
 
     def past_links(self, at: int) -> Marks:
         """A rule after a link is not for whoever takes that link, so it needs a block of its own."""

@@ -25,6 +25,8 @@ class Passage:
     echoes: list[Sentence] = field(default_factory=list)
     # What stands in place of each sentence that repeats a standing rule.
     reminders: list[Sentence] = field(default_factory=list)
+    # What earlier paragraphs do to the foe here: the name of a figure, and what is added to it.
+    foe_changes: list[tuple[str, str]] = field(default_factory=list)
     _claimed: dict[Sentence, list[range]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -91,6 +93,7 @@ class Passage:
             and "," in condition[0]
             and not (is_price or patterns.search("if_chosen", condition[0]))
             and not patterns.match("if_settled", text[:at])
+            and not patterns.search("outcome_begun", text[:at])
         ):
             return False
         is_repeated = patterns.search("repeated", text[:at])
@@ -106,6 +109,7 @@ class Passage:
         opening = patterns.past_opening(text)
         # A condition after ", and" is about what follows it.
         end, further = _clause(text, at)[1], patterns.search("and_if", text, at)
+        further = further or patterns.search("then_dice", text, at)
         end = min(end, further.start()) if further else end
         conditions = patterns.all("any_condition", text[:end], opening + 1)
         return all(self.is_harmless(text, each.start()) for each in conditions)

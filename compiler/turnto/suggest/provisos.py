@@ -33,6 +33,10 @@ def _kept(passage: Passage, text: str, at: int) -> Condition | None:
     patterns = passage.patterns
     if found := patterns.match("if_score", text, at, "<proviso_end>"):
         return of_score(passage.system.score(found["what"]).name, found, patterns)
+    outcomes = (patterns.match(key, text, at, "<proviso_end>") for key in ("if_passed", "if_failed"))
+    (passed, failed), test = outcomes, patterns.search("test", text[:at])
+    if (found := passed or failed) and test and (call := passage.system.test_call(test, patterns)):
+        return Condition("test", call if passed else negated(call), found.end())
     for key in ("if_lacking", "unless_holding", "if_holding"):
         opening = patterns.match(key, text, at)
         if opening and (held := holding(passage, text, opening.end())):

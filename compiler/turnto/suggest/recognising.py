@@ -1,8 +1,9 @@
 """Which game system a book is written for."""
 
+import ast
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from turnto.diagnostics import Span
 from turnto.model.book import Book, Paragraph
@@ -32,6 +33,7 @@ def system_of(
         )
         system = system if _fit(system, whole, patterns) else System()
     system.read(statement for module in book.modules for statement in module.statements)
+    system.standing |= dict(_standing(book))
     for each in system.declared.values():
         if each.kind == "number" and not each.keyword("only_with"):
             add_score(system, Score(each.name, each.label), wordings_of(each), patterns)
@@ -48,6 +50,20 @@ def system_of(
         add_money(system, whole, patterns)
         add_procedures(system, front, sentences, system.patterns(patterns.lang))
     return system
+
+
+def _standing(book: Book) -> Iterator[tuple[str, str]]:
+    """For each of the book's rules about a score of nothing, that score and its paragraph, if written."""
+    for statement in (each for module in book.modules for each in module.statements):
+        match statement:
+            case ast.Expr(
+                ast.Call(
+                    ast.Name("when"),
+                    [ast.Compare(ast.Name(score), [ast.LtE()], [ast.Constant(0)])],
+                    [ast.keyword("then", ast.Constant(bytes(target))), *_],
+                )
+            ):
+                yield score, book.targets.get(target.decode(), "")
 
 
 def _bundled(name: str, book: Book, sentences: Sequence[Sentence], patterns: Patterns) -> System:

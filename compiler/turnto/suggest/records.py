@@ -27,7 +27,8 @@ class Step:
     """A rule that a sentence states. `doubt` says why it is not certain, and is empty if it is.
 
     It `is_offer` if the rule itself lets the reader decline. `price` is what they must have,
-    to take its link. `covers` are other sentences that it accounts for.
+    to take its link. `cost` is the same for any loss of goods, food too.
+    `covers` are other sentences that it accounts for.
     """
 
     sentence: Sentence
@@ -38,6 +39,7 @@ class Step:
     needs: Needs = frozenset()
     is_offer: bool = False
     price: str = ""
+    cost: str = ""
     covers: tuple[Sentence, ...] = ()
 
 

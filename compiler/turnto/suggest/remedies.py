@@ -1,5 +1,6 @@
 """What a thing does later. A potion becomes an action, and a weapon's bonus a routine."""
 
+import ast
 import json
 import re
 from dataclasses import replace
@@ -8,16 +9,16 @@ from turnto.suggest.dice import dice_of, signed
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Match, Patterns, part
 from turnto.suggest.provisos import added
-from turnto.suggest.records import Declaration, first_doubt
+from turnto.suggest.records import Declaration, Needs, first_doubt
 from turnto.suggest.sentences import Sentence
-from turnto.suggest.system import System, plain
+from turnto.suggest.system import UNSEEN, System, plain
 from turnto.suggest.things import Thing, is_portable, mention_at, name_of, only
 
 # `lasting_bonus` counts foes. A routine renews it in each paragraph, and few of those have more.
 _MOST_FOES = 6
 _FARTHEST = 3
 _FRESH_BONUS = "bonus_afresh"
-_COUNTS_FOES = "the rule set counts foes and not fights, and keeps one such bonus at a time"
+_COUNTS_FOES = "the rule set counts foes and not fights, and a weapon's or another bonus would replace this"
 
 
 def read_remedies(passage: Passage) -> None:
@@ -52,7 +53,7 @@ def read_remedies(passage: Passage) -> None:
 def _boost(passage: Passage, sentence: Sentence) -> Match | None:
     """A change to how well the reader fights."""
     system, patterns = passage.system, passage.patterns
-    found = patterns.search("bonus", sentence.text) if "lasting_bonus" in system.procedures else None
+    found = patterns.search("bonus", sentence.text) if "bonus_foes" in system.declared else None
     if not found or not passage.is_free(sentence, *found.span()):
         return None
     is_attack = patterns.is_whole("attack", found["what"])
@@ -71,6 +72,7 @@ def _healing(passage: Passage, sentence: Sentence) -> Match | None:
     ):
         return None
     is_now = passage.is_told(sentence, found.start()) and passage.is_now(sentence, found.start())
+    is_now = is_now and not patterns.is_whole("a_thing_and_aside", sentence.text[: found.start()])
     return None if is_now and not patterns.search("if_consumed", sentence.text) else found
 
 
@@ -116,7 +118,7 @@ def action_lines(system: System, patterns: Patterns, item: str, effect: str, dos
     label, lines, used = system.label_of(item), [], f"drop({item})"
     if doses > 1:
         left, counter = f"{item}_doses", _worded(patterns, "doses_label", label)
-        lines = [f"{left} = number({counter}, start={doses}, max={doses}, hidden=True)"]
+        lines = [f"{left} = number({counter}, start={doses}, max={doses}, {UNSEEN})"]
         told = patterns.table["dose_wording"].replace("…", str(doses))
         used = f'"""{told}"""\n    {left} -= 1\n    if {left} == 0:\n        {used}\n        {left} = {doses}'
     return [
@@ -129,10 +131,6 @@ def action_lines(system: System, patterns: Patterns, item: str, effect: str, dos
 def _add_routine(passage: Passage, sentence: Sentence, found: Match, thing: Thing) -> None:
     """In each paragraph the bonus is added up afresh, from what the reader then carries."""
     patterns, system = passage.patterns, passage.system
-    line = f"every_paragraph(lasting_bonus(0, {_MOST_FOES}))"
-    system.new.setdefault(
-        _FRESH_BONUS, Declaration(_FRESH_BONUS, line, "The fighting bonus is added up afresh.")
-    )
     bonus = f"lasting_bonus(bonus_held{added(signed(found, patterns), None)}, {_MOST_FOES})"
     line = f"every_paragraph({bonus}, only_if=has({thing.variable}))"
     declared = Declaration(f"wield_{thing.variable}", line, f"The {thing.name.words} counts in every fight.")
@@ -147,11 +145,22 @@ def _add_routine(passage: Passage, sentence: Sentence, found: Match, thing: Thin
         else "",
         "it may not count in every fight" if patterns.search("only_in_some_fights", sentence.text) else "",
         "it is not clear which thing gives it" if not _is_nearest(passage, thing, said) else "",
-        "the book has passing bonuses too, which this would wipe out" if system.has_passing_bonus else "",
     ]
+    afresh = _bonus_afresh(system)
     _declare(passage, sentence, found, declared, "routines()", *doubts)
     for step in passage.unconditional[-1:]:
-        passage.unconditional[-1] = replace(step, needs=step.needs | {system.new[_FRESH_BONUS]})
+        passage.unconditional[-1] = replace(step, needs=step.needs | afresh)
+
+
+def _bonus_afresh(system: System) -> Needs:
+    """Unless the book has this already. A reader of paper keeps no count of the bonus, so it gets no box."""
+    held, foes = (ast.unparse(system.declared[each].call)[:-1] for each in ("bonus_held", "bonus_foes"))
+    if UNSEEN in foes:
+        return Needs()
+    lines = f"bonus_held = {held}, printed=False)\nbonus_foes = {foes}, {UNSEEN})\n".replace("'", '"')
+    lines += f"every_paragraph(lasting_bonus(0, {_MOST_FOES}))"
+    declared = Declaration(_FRESH_BONUS, lines, "The fighting bonus is added up afresh.")
+    return Needs({system.new.setdefault(_FRESH_BONUS, declared)})
 
 
 def _is_nearest(passage: Passage, thing: Thing, text: str) -> bool:
@@ -162,13 +171,6 @@ def _is_nearest(passage: Passage, thing: Thing, text: str) -> bool:
     )
     return last >= 0 and not any(
         each and (each.name.is_capitalised or is_portable(each.name, patterns)) for each in later
-    )
-
-
-def note_passing_bonus(passage: Passage) -> None:
-    passage.system.has_passing_bonus |= any(
-        passage.patterns.search("next_fights", each.text) and _boost(passage, each)
-        for each in passage.sentences
     )
 
 

@@ -68,8 +68,12 @@ class Rolls:
     def _rolled(self, roll: Setup, found: Match) -> Condition:
         if not part(found, "results"):
             named = (each[0] for each in self._patterns.all("score", roll.sentence.text))
+            # "If it is 16 or more… If it is less" is about that figure.
+            if not part(found, "what") and not self._compared and self._answered is roll:
+                return Condition("else", end=found.end())
+            is_added = roll.possible is ANY_SCORE
             self._compared = score = part(found, "what") or self._compared or next(named, "")
-            if not score:
+            if not score or (is_added and not part(found, "what")):
                 return Condition("unread")
             signs = {"at_most": "<=", "at_least": ">=", "below": "<", "above": ">"}
             sign = next(sign for name, sign in signs.items() if part(found, name))
@@ -104,6 +108,13 @@ class Rolls:
         )
         if not is_told or not passage.is_free(sentence, *found.span()):
             return
+        rest = text[found.end() :].lstrip(" ,")
+        is_conditional = not sentence.links and patterns.match("any_condition", rest)
+        # In "Roll two dice and add 3 if you have a rope", the sum is no part of the dice.
+        if is_conditional and part(found, "plus"):
+            cut = len(text[: found.start("sign")].removesuffix("and ").removesuffix("then ").rstrip(" ,"))
+            if bare := found.re.search(text[:cut]):
+                found, is_conditional = bare, False
         score = patterns.match("plus_score", text, found.end())
         rest = text[(score or found).end() :].partition(LINK)[0]
         modifier = patterns.search("modifier", rest)
@@ -129,7 +140,7 @@ class Rolls:
                 self._roll = Setup(sentence, (found.start(), score.end()), call, "total", ANY_SCORE, doubt)
         if (setup := self._roll or self.test) and modifier:
             self._alter(setup, modifier, proviso_in(passage, rest))
-        elif setup and patterns.match("any_condition", rest.lstrip(" ,")) and not sentence.links:
+        elif setup and is_conditional:
             setup.doubt = ALTERED if part(found, "plus") else "not every reader may have to roll"
 
     def _all_of(self, sentence: Sentence, first: Match) -> str:

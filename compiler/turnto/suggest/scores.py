@@ -30,8 +30,9 @@ def add_goods(system: System, text: str, patterns: Patterns) -> None:
         used = Counter(
             map(plain, re.findall(rf"(?i)\b(?:\d+|{patterns.source('figure')}) ({either(known)})\b", text))
         )
-        if declared and _has_own_word(system, declared, text, patterns):
-            label, singular = patterns.table["own_food"]
+        if declared and (own_word := _own_word(system, declared, text, patterns)):
+            label, singular = own_word
+            known |= {plain(label), plain(singular)}
             system.own_food = system.declare(
                 "number", label, f"The book counts {label}.", f', singular="{singular}"'
             )
@@ -39,7 +40,7 @@ def add_goods(system: System, text: str, patterns: Patterns) -> None:
         elif declared:
             score = Score(declared.name, declared.label, True, declared.kind == "item")
         elif used:
-            plurals = [each for each, _ in used.most_common() if f"{each}s" not in known]
+            plurals = [each for each, _ in used.most_common() if f"{each}s" not in known and each[2:]]
             label = (plurals[0] if plurals else wordings[0]).title()
             more = f', singular="{label[:-1]}"' if plain(label[:-1]) in known else ""
             is_free = name not in {*system.declared, *system.procedures}
@@ -50,10 +51,16 @@ def add_goods(system: System, text: str, patterns: Patterns) -> None:
         system.scores.update(dict.fromkeys(known, score))
 
 
-def _has_own_word(system: System, declared: Declared, text: str, patterns: Patterns) -> bool:
-    """Whether this is a rule set's food, which the book calls something else."""
-    is_food = bool(system.rule_set) and declared.name == "meals" and declared.kind == "number"
-    return is_food and patterns.lang == "en" and text.lower().count(patterns.table["own_food"][0].lower()) > 1
+def _own_word(system: System, declared: Declared, text: str, patterns: Patterns) -> tuple[str, str] | None:
+    """The plural and singular, if this is a rule set's food and the book calls it something else."""
+    if not (system.rule_set and (declared.name, declared.kind, patterns.lang) == ("meals", "number", "en")):
+        return None
+    plural, singular = patterns.table["own_food"]
+    if text.lower().count(plural.lower()) > 1:
+        return plural, singular
+    named = (each["what"] for each in patterns.all("own_ration", text))
+    is_unused = not re.search(rf"(?i)\d {re.escape(declared.label)}", text)
+    return next(((f"{each}s", each) for each in named if is_unused and re.search(rf"\d {each}s", text)), None)
 
 
 def add_counted(system: System, text: str, patterns: Patterns) -> None:
@@ -109,6 +116,10 @@ def add_new_scores(
     defined = [each["what"] for each in patterns.all("defined_score", front)]
     found[:0] = defined * 2
     stems = [re.sub(rf"(?i) (?:{patterns.source('points')})$", "", each) for each in found]
+    # "Add 1 Hour" and "add 2 Hours" are about one score.
+    plurals = {each for each in stems if each.removesuffix("s") != each and each[:-1] in stems}
+    found = [f"{each}s" if f"{each}s" in plurals else each for each in found]
+    stems = [f"{each}s" if f"{each}s" in plurals else each for each in stems]
     for words, count in Counter(map(plain, stems)).items():
         is_known = any(each in system.scores for each in (words, words.partition(" ")[0], f"{words}s"))
         is_other = patterns.is_whole("not_a_score", words) and words.upper() not in defined
@@ -117,5 +128,7 @@ def add_new_scores(
             label = max(spellings, key=lambda each: (len(each), spellings[each]))
             label = label.title() if label.islower() else label
             doubt = f"the book does not say what {label} starts at"
-            name = system.declare("number", label, f"The reader gains or loses {label}.", doubt=doubt)
-            add_score(system, Score(name, label), [label, words], patterns)
+            singular = [label[:-1]] if label in plurals else []
+            more = "".join(f', singular="{each}"' for each in singular)
+            name = system.declare("number", label, f"The reader gains or loses {label}.", more, doubt=doubt)
+            add_score(system, Score(name, label), [label, words, *singular], patterns)

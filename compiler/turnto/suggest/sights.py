@@ -69,6 +69,11 @@ def sights_in(passage: Passage, sentence: Sentence, start: int) -> list[Sight]:
             is_listed = patterns.search("last_in_list", text[: article.start()])
             cue = patterns.search("finding", text[: article.start()], start) if is_listed else None
             met[mention.start] = Sight(sentence, mention, cue)
+    for article in patterns.all("article", text, start) if patterns.search("acquiring", text, start) else ():
+        is_within = any(each.mention.start <= article.start() < each.mention.end for each in met.values())
+        mention = None if is_within else mention_at(text, article.start(), patterns)
+        if mention and passage.things.is_asked_in_full(mention.name):
+            met[mention.start] = Sight(sentence, mention, None)
     line = patterns.match("thing", text) if is_listed_thing(passage, sentence) else None
     if line and (mention := mention_at(text, 0, patterns)):
         met[0] = Sight(sentence, mention, line)

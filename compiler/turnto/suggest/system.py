@@ -34,6 +34,10 @@ _LOCAL_NAMES = (
 )
 
 
+# For a number that only makes the game work, and that the book's words never mention.
+UNSEEN = "hidden=True, printed=False"
+
+
 @record
 class Declared:
     """`kind` is the function that declares it, such as `number`."""
@@ -78,9 +82,8 @@ class System:
     own_food: str = ""
     # What a reader loses who must eat and cannot.
     hunger: tuple[Score, int] | None = None
-    # The first weapon that adds to the reader's fighting, and whether any such bonus lasts only a while.
+    # The first weapon that adds to the reader's fighting.
     weapon: str = ""
-    has_passing_bonus: bool = False
     _changed: dict[str, dict[str, str]] = field(default_factory=dict)
     _labels: dict[str, str] = field(default_factory=dict)
 

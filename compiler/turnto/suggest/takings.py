@@ -12,6 +12,7 @@ from turnto.suggest.sentences import LINK, Sentence
 from turnto.suggest.sights import Sight, is_listed_thing, sights_below, sights_in
 from turnto.suggest.things import Name, is_portable, mention_at, name_of
 
+HANDLED = "it may only be handled, and not kept"
 _NOT_TAKEN = "it is found, but the book does not say that it is taken"
 
 
@@ -59,6 +60,9 @@ def all_takings(passages: Iterable[Passage]) -> list[Taking]:
 def _takings_in(passage: Passage) -> list[Taking]:
     """The words "Note it on your sheet as the Moon Token" name the one thing that is taken."""
     patterns, takings = passage.patterns, list(_takings(passage))
+    # "Note it on your sheet" outweighs an earlier "you take it", which may be only story.
+    sure = [name for each in takings if not each.doubt for name in each.names]
+    takings = [each for each in takings if not (each.doubt and all(_is_among(it, sure) for it in each.names))]
     said = (each for sentence in passage.sentences for each in patterns.all("recorded_as", sentence.text))
     mention = next(filter(None, (mention_at(each.string, each.end(), patterns) for each in said)), None)
     told = [each for each in takings if each.evidence is Evidence.TOLD]
@@ -71,7 +75,7 @@ def _takings(passage: Passage) -> Iterator[Taking]:
     patterns = passage.patterns
     # What "it" and "them" can mean.
     seen: dict[Name, Sight] = {}
-    taken: list[Name] = []
+    taken, doubted = list[Name](), list[Name]()
     for sentence in passage.sentences:
         text, start = sentence.text, _past_question(passage, sentence)
         met, is_named = (
@@ -100,8 +104,10 @@ def _takings(passage: Passage) -> Iterator[Taking]:
             if is_pronoun and patterns.search("listed_below", text, verb.end()):
                 seen = {each.mention.name: each for each in sights_below(passage, sentence)} or seen
             if taking := _taking(passage, sentence, verb, seen):
-                taking.names = [each for each in taking.names if not _is_among(each, taken)]
-                taken += taking.names
+                others = [*taken, *doubted] if taking.doubt else taken
+                taking.names = [each for each in taking.names if not _is_among(each, others)]
+                doubted += taking.names if taking.doubt else []
+                taken += [] if taking.doubt else taking.names
                 yield from _where_found(taking, seen)
         # After a list of finds, "Make the necessary changes to your sheet".
         told = patterns.search("adjusting", text)
@@ -124,6 +130,7 @@ def _takings(passage: Passage) -> Iterator[Taking]:
         if limit and found[1:] and not passage.paragraph.links[1:]:
             taken += found
             yield Taking(passage, sentence, limit.span(), found, Evidence.TOLD, is_optional=True)
+    taken += doubted
     for name, sight in seen.items():
         is_item = is_portable(name, patterns) or name.is_capitalised or sight.cue
         if is_item and not _is_among(name, taken) and _has_a_use(passage, sight):
@@ -144,7 +151,11 @@ def _takings(passage: Passage) -> Iterator[Taking]:
         elif not _is_among(name, taken) and _is_gift(passage, sight):
             taken.append(name)
             words = sight.mention.start, sight.mention.end
-            yield Taking(passage, sight.sentence, words, [name], Evidence.SEEN, True, doubt=_NOT_TAKEN)
+            # Capitals are how a book marks what goes on the sheet.
+            if name.is_capitalised:
+                yield Taking(passage, sight.sentence, words, [name], Evidence.FOUND, True)
+            else:
+                yield Taking(passage, sight.sentence, words, [name], Evidence.SEEN, True, doubt=_NOT_TAKEN)
 
 
 def _has_a_use(passage: Passage, sight: Sight) -> bool:
@@ -156,7 +167,7 @@ def _has_a_use(passage: Passage, sight: Sight) -> bool:
     )
     is_open = (
         sight.sentence.links
-        or patterns.search("price_named", text)
+        or patterns.search("price" if sight.cue else "price_named", text)
         or _is_conditional(passage, sight.sentence)
     )
     return bool(is_for_later and not is_open and not _is_choice(passage, sight.sentence, sight.mention.name))
@@ -178,7 +189,8 @@ def _is_gift(passage: Passage, sight: Sight) -> bool:
         or _is_choice(passage, sight.sentence, name)
     )
     is_new = name.is_capitalised or not patterns.is_whole("old_article", sight.mention.article)
-    return bool(is_own and is_new and is_portable(name, patterns) and not is_open)
+    is_handed = sight.cue and sight.cue.re in patterns.each("giving") and name.is_capitalised
+    return bool(is_own and is_new and (is_portable(name, patterns) or is_handed) and not is_open)
 
 
 def _is_named_again(passage: Passage, text: str, verb: Match, is_pronoun: bool) -> bool:
@@ -201,6 +213,10 @@ def _evidence(passage: Passage, sight: Sight) -> Evidence:
     patterns, text, mention = passage.patterns, sight.sentence.text, sight.mention
     if not passage.things.is_asked_exactly(mention.name):
         return Evidence.SEEN
+    is_open = sight.sentence.links or _is_choice(passage, sight.sentence, mention.name)
+    is_mine = patterns.is_whole("owned", mention.article) or patterns.is_whole("old_article", mention.article)
+    if patterns.search("acquiring", text) and not (is_open or is_mine or patterns.search("unreal", text)):
+        return Evidence.FOUND if passage.things.is_asked_in_full(mention.name) else Evidence.SEEN
     if (
         sight.sentence.links
         or (patterns.is_whole("old_article", mention.article) and not _is_come_upon(passage, sight))
@@ -216,7 +232,7 @@ def _evidence(passage: Passage, sight: Sight) -> Evidence:
     )
     is_telling = is_portable(mention.name, patterns) and passage.things.is_asked_in_full(mention.name)
     # "A gold ring", where the book asks for just that.
-    is_there = mention.name.telling and not any(
+    is_there = (mention.name.telling or mention.name.is_capitalised) and not any(
         patterns.search(key, text[: mention.start]) for key in ("not_there", "any_condition")
     )
     return Evidence.SHOWN if (is_shown or is_there) and is_telling else Evidence.SEEN
@@ -274,7 +290,8 @@ def _past_question(passage: Passage, sentence: Sentence) -> int:
     ):
         return len(text)
     is_condition = patterns.match("any_condition", text, opening)
-    if is_condition and (won := patterns.match("if_won", text, opening, "<condition_end>")):
+    ends = (patterns.match("if_won", text, opening, after) for after in ("<condition_end>", ""))
+    if is_condition and (won := next(filter(None, ends), None)):
         return won.end()
     if is_condition and (sentence.links or not patterns.search("if_chosen", text)):
         is_list = sentence.links and patterns.search("if_holding", text)
@@ -326,10 +343,15 @@ def _carried_off(
         for each in meant.names
         if things.is_known(each) or is_portable(each, patterns) or each.is_capitalised
     ]
-    if not names and is_noted:
+    # "Take it", of what the story has just brought in.
+    is_new = not meant.doubt and all(each in seen for each in meant.names)
+    is_ordered = is_new and patterns.match("taking_it", text, verb.start()) and not sentence.links[1:]
+    if (not names and is_noted) or (is_ordered and (names or verb.start() == 0)):
         return meant
     if not names and patterns.match("as_you_like", text, end):
-        return replace(meant, doubt=UNSURE)
+        earlier = " ".join(each.text for each in passage.before(sentence)).lower()
+        is_described = all(each.noun in earlier for each in meant.names) and not sentence.links
+        return meant if is_described else replace(meant, doubt=UNSURE)
     # "If you take this potion first" may be about drinking it.
     if (
         meant.is_familiar
@@ -350,8 +372,9 @@ def _carried_off(
         patterns.search("used_after", text, end)
         or not any(each in seen or each.is_capitalised for each in names)
     )
-    doubt = "it may only be handled, and not kept" if is_handled else meant.doubt
+    doubt = HANDLED if is_handled else meant.doubt
     is_drunk = meant.is_familiar and any(patterns.is_whole("remedy", each.noun) for each in names)
+    is_drunk &= not all(each.is_capitalised for each in names)
     return replace(meant, names=names, doubt="it may be drunk, and not kept" if is_drunk else doubt)
 
 

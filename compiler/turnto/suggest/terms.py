@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from string import digits
 
 from turnto.suggest.conditions import UNCLEAR
 from turnto.suggest.marks import Marks, for_paper
@@ -30,11 +31,13 @@ class Terms:
     changes: dict[str, str] = field(default_factory=dict)
     preparations: list[str] = field(default_factory=list)
     are_together: bool = False
+    # A parameter that counts only once the first foe is dead.
+    first_foe_lacks: str = ""
 
     @property
     def are_foes_unlike(self) -> bool:
-        """ "First Orc" and "Second Orc" are alike."""
-        return len({word for each in self.foes for word in each.split()[-1:]}) > 1
+        """ "First Orc" and "Second Orc" are alike, and so are "Orc 1" and "Orc 2"."""
+        return len({word for each in self.foes for word in each.rstrip(digits).split()[-1:]}) > 1
 
     def can(self, parameter: str) -> bool:
         return parameter in self.passage.system.procedures["fight"]

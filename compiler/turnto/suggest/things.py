@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from turnto.records import record
 from turnto.suggest.patterns import Patterns, part
 from turnto.suggest.system import System, plain
 
-_ASIDE = re.compile(r" \([^()¤]{1,80}\)")
+_ASIDE = re.compile(r" \([^()¤]{1,80}\)|, [^,;¤]{1,80}(?=;)")
 
 
 @record
@@ -92,9 +92,13 @@ def mention_at(text: str, start: int, patterns: Patterns) -> Mention | None:
     ):
         return None
     name = name_of(" ".join(words), patterns)
-    if patterns.is_whole("not_a_thing", name.noun) or patterns.is_whole("score", name.words):
+    if patterns.is_whole("not_a_thing", name.noun) or any(
+        patterns.is_whole(key, name.words) for key in ("score", "named_sheet")
+    ):
         return None
     if any(patterns.is_whole("score", f"{each} {name.noun}") for each in name.telling):
+        return None
+    if patterns.is_whole("goods", " ".join(words[:2])):
         return None
     return Mention(name, article, start, found.start("name") + len(name.words))
 
@@ -114,7 +118,8 @@ def mentions_at(text: str, start: int, patterns: Patterns) -> Iterator[Mention]:
 class Thing:
     """`variable` is its name in rules.
 
-    `givers` are the paragraphs that give it, each with what it calls it.
+    `givers` are the paragraphs that give it, each with what it calls it. `copies` is the most that
+    one of them gives at once.
     """
 
     variable: str
@@ -122,6 +127,7 @@ class Thing:
     givers: dict[str, Name] = field(default_factory=dict)
     is_surely_given: bool = False
     is_only_asked: bool = False
+    copies: int = 1
 
     @property
     def doubt(self) -> str:
@@ -207,6 +213,10 @@ class Things:
     def given(self, name: Name, more: str = "") -> Thing:
         """The thing that this gives, declared if it is new. The fullest names must come first."""
         name, alike = self._without_owner(name), self._by_noun.setdefault(name.noun, [])
+        # A good rope and an old rope are alike, if the book only asks for a rope.
+        asked = [each for each in self._asked_by_noun.get(name.noun, ()) if not each.telling]
+        if asked and not name.is_capitalised and not any(each.incidental for each in asked):
+            name = replace(name, incidental=frozenset())
         fuller = [each for each in alike if name.telling and name.is_vaguer(each.name)]
         if known := only(self._same(name)) or only(fuller):
             return known
@@ -247,6 +257,8 @@ class Things:
         """ "A key" may be any of several."""
         alike = [each for each in self._by_noun.get(name.noun, ()) if not each.is_only_asked]
         same = self._same(name) or [each for each in self._vessels if each.name.holds(name)]
+        contents = (each for word in name.telling for each in self._by_noun.get(word, ()))
+        same = same or [each for each in contents if name.holds(each.name) and not each.is_only_asked]
         fuller = [each for each in alike if name.is_vaguer(each.name)]
         asked = self._asked_by_noun.get(name.noun, ())
         vaguer = [
@@ -290,7 +302,8 @@ class Things:
 
     def recalled(self, fact: str) -> Thing | None:
         gist = self._gist(fact)
-        return only([each for words, each in self._facts.items() if len(words) > 1 and words <= gist])
+        alike = (each for each in self._facts if each <= gist or gist <= each)
+        return only([self._facts[each] for each in alike if len(each & gist) > 1])
 
     def _gist(self, fact: str) -> frozenset[str]:
         words = re.findall(r"\w+", plain(fact))

@@ -18,10 +18,18 @@ from turnto.suggest.drops import read_drops
 from turnto.suggest.endings import GOING_BACK, Fates
 from turnto.suggest.errata import item_findings
 from turnto.suggest.fights import read_fights
+from turnto.suggest.foe_changes import read_changes_ahead
 from turnto.suggest.food import hunger_in, name_the_food
 from turnto.suggest.gifts import add_takings
 from turnto.suggest.givers import given_by
-from turnto.suggest.goods import charges, read_goods, read_meals, read_payments, read_prices
+from turnto.suggest.goods import (
+    charges,
+    read_goods,
+    read_meals,
+    read_payments,
+    read_prices,
+    read_prices_ahead,
+)
 from turnto.suggest.holdings import asked_for, note_listed_skills, note_skills
 from turnto.suggest.marks import as_edits
 from turnto.suggest.outfit import read_outfit, read_pick, read_potions
@@ -30,7 +38,7 @@ from turnto.suggest.patterns import Patterns, language_code
 from turnto.suggest.properties import note_properties
 from turnto.suggest.recognising import system_of
 from turnto.suggest.records import Step, Suggestion, unread
-from turnto.suggest.remedies import note_passing_bonus, read_remedies
+from turnto.suggest.remedies import read_remedies
 from turnto.suggest.reminders import set_reminders_aside
 from turnto.suggest.sentences import OPAQUE, Sentence, sentences_of
 from turnto.suggest.shops import read_sales, read_shops
@@ -184,7 +192,7 @@ def _read_steps(passages: Sequence[Passage], cut_off: Collection[str], progress:
 
     for passage in passages:
         read_shops(passage)
-        note_passing_bonus(passage)
+        read_changes_ahead(passage, by_id)
     add_takings(all_takings(_counted(passages, progress)))
     for passage in _counted(passages, progress):
         read_fights(passage)
@@ -199,6 +207,8 @@ def _read_steps(passages: Sequence[Passage], cut_off: Collection[str], progress:
         read_goods(passage)
         read_payments(passage)
         read_drops(passage)
+    for passage in passages:
+        read_prices_ahead(passage, by_id)
     read_clues(passages, cut_off)
 
 

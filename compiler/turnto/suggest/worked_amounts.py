@@ -68,6 +68,18 @@ def _all_or_half(passage: Passage, sentence: Sentence) -> Iterator[Step]:
         sentence, found.span(), "change", reason, *(rule.format(each.name) for each in scores)
     )
     yield replace(step, doubt="it does not say how to round" if is_half and not rounding else "")
+    yield from _further_losses(passage, sentence, found)
+
+
+def _further_losses(passage: Passage, sentence: Sentence, first: Match) -> Iterator[Step]:
+    """Of the words "Lose all your gold and 2 LUCK points"."""
+    patterns = passage.patterns
+    joint = patterns.match("and", sentence.text, first.end())
+    found = patterns.match("another_quantity", sentence.text, joint.end()) if joint else None
+    is_plain = found and part(found, "what") and patterns.is_whole("number", part(found, "amount"))
+    if found and is_plain and passage.claim(sentence, *found.span()):
+        score, amount = passage.system.score(found["what"]), patterns.number(found["amount"])
+        yield change_step(passage, sentence, found.span(), score, str(amount), False)
 
 
 def _lowered(passage: Passage, sentence: Sentence) -> Iterator[Step]:
@@ -77,6 +89,7 @@ def _lowered(passage: Passage, sentence: Sentence) -> Iterator[Step]:
         most = passage.patterns.number(found["amount"])
         rule = f"{score.name} = min({score.name}, {most})" if most else f"{score.name} = 0"
         yield passage.step(sentence, found.span(), "change", f"{score.label} falls to {most}.", rule)
+        yield from _further_losses(passage, sentence, found)
 
 
 def _set(passage: Passage, sentence: Sentence) -> Iterator[Step]:
@@ -159,6 +172,9 @@ def _rolled(passage: Passage, sentence: Sentence) -> Iterator[Step]:
             else f"{amount} // 2"
         )
         rest = rest[: half.start()] + rest[half.end() :]
+    if scaled := patterns.search("multiplying_it", rest):
+        amount = f"{patterns.number(scaled['amount'])} * {f'({amount})' if ' ' in amount else amount}"
+        rest = rest[: scaled.start()] + rest[scaled.end() :]
     if patterns.search("arithmetic", rest):
         doubts.append(ALTERED)
     for step in _step(passage, sentence, found, amount):

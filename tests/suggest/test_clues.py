@@ -1,0 +1,43 @@
+"""Jumps that the reader works out."""
+
+import pytest
+
+from support.suggesting import suggestions_for
+
+KEYS = "You find a key, stamped 12. Turn to 3.\n\n## 3\n\nYou find a second key, stamped 30."
+
+
+def secrets(riddle, *cut_off):
+    """The rule of each, and whether it is certain."""
+    book = f"## 1\n\n{KEYS} Turn to 2.\n\n## 2\n\n{riddle} If not, turn to 4.\n\n## 4\n\nTHE END\n\n"
+    book += "".join(f"## {each} THE END\n\n".replace(": ", "\n\n") for each in cut_off)
+    found = (each for each in suggestions_for(book, "2") if each.kind == "secret")
+    return [(each.after.partition("{")[2].partition("}")[0], each.is_certain) for each in found]
+
+
+@pytest.mark.parametrize(
+    ("sum_", "answer"),
+    [
+        ("Add the numbers on both keys together", 42),
+        ("Multiply the number on your key by 5", 60),
+        ("Double the number on your key", 24),
+        ("Reverse the number on your key", 21),
+    ],
+)
+def test_a_sum_is_worked_out(sum_, answer):
+    assert secrets(f"{sum_}, and turn to that paragraph.", f"{answer}: Yes.", "99: No.") == [
+        (f"secret([[{answer}]])", True)
+    ]
+
+
+def test_the_only_answer_is_certain_if_it_takes_up_the_riddles_words():
+    riddle = "A dial is set in the wall. If you know its secret, turn to that paragraph."
+    assert secrets(riddle, "77: The dial spins.") == [("secret([[77]])", True)]
+    assert secrets(riddle, "77: A bird sings.") == [("secret([[77]])", False)]
+
+
+def test_of_several_answers_the_likeliest_is_in_doubt():
+    riddle = "A dial is set in the wall. If you know its secret, turn to that paragraph."
+    assert secrets(riddle, "77: A bird sings.", "88: The dial spins, and the wall opens.") == [
+        ("secret([[88]])", False)
+    ]
