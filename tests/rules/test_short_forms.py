@@ -288,6 +288,15 @@ def test_rules_that_last_for_some_rounds(extra, lost):
     assert wolf(f'{{fight("Orc", 15, 30, {extra})}}', "hiding=1").roll(3, 3, 3)["endurance"] == 20 - lost
 
 
+def test_the_losses_of_the_table_can_be_doubled_for_either_side():
+    def after_a_round(extra):
+        return wolf(f'{{fight("Orc", 15, 8{extra})}}', "hiding=1").roll(3)
+
+    plain = after_a_round("")
+    assert 20 - after_a_round(", losses_times=2")["endurance"] == 2 * (20 - plain["endurance"]) > 0
+    assert plain.status == "roll" != after_a_round(", blows_times=2").status
+
+
 @pytest.mark.parametrize(("die", "at"), [(10, "1"), (3, "2")])
 def test_a_rule_for_wounds_runs_only_if_the_table_costs_something(die, at):
     text = '{fight("Orc", 15, 30, on_wound=sting)}\n\n```rules\ndef sting():\n    turn_to([[2]])\n```'
