@@ -236,3 +236,46 @@ def test_the_sheet_has_the_books_word_for_food():
         assert each in after
     assert "Before You Begin" not in [each.title for each in editions(after)[0].front]
     assert not Advice(workspace_for(after)).suggestions
+
+
+@pytest.mark.parametrize(
+    ("text", "gives"),
+    [
+        ("OGRE SKILL 9 STAMINA 9\n\nIf you win, turn to 2. If you are slain, turn to 3.", ""),
+        (
+            "OGRE SKILL 9 STAMINA 9\n\nYou can Escape if you hit it twice. Its hide is thick. "
+            "If you kill it, turn to 2. If you flee, turn to 3.",
+            "",
+        ),
+        ("He wipes the fat from his dagger. Turn to 2.", "If you have a dagger, turn to 2."),
+        ("If you have some Moor herb, turn to 2. If not, turn to 3.", "Note the herb on your sheet."),
+        (
+            "You find a key marked 12. Note it on your sheet. Turn to 2.",
+            "You find a key marked 40. Note it on your sheet.",
+        ),
+    ],
+)
+def test_what_may_mean_something_else_is_not_certain(text, gives):
+    assert not any(each.is_certain for each in suggestions_for(book_with(text, gives)))
+
+
+def test_harm_to_the_foe_is_not_the_readers():
+    text = "OGRE SKILL 9 STAMINA 9\n\nWasps sting him for 1 STAMINA at the end of every round. Turn to 2."
+    assert "on_round" not in written(book_with(text))
+
+
+def test_a_question_about_the_past_is_listed():
+    advice = Advice(workspace_for(book_with("If you killed the warden, turn to 2. Otherwise, turn to 3.")))
+    assert [each.text for each in advice.unread] == ["If you killed the warden, turn to 2."]
+
+
+@pytest.mark.parametrize(
+    ("rule", "wanted"),
+    [
+        ("Double all ENDURANCE points that you lose in this fight.", "losses_times=2"),
+        ("Double all ENDURANCE points lost by your enemy.", "blows_times=2"),
+    ],
+)
+def test_doubled_losses_fall_on_the_side_that_is_named(rule, wanted):
+    text = f"Asp: COMBAT SKILL 14 ENDURANCE 20\n\n{rule} If you win, turn to 2."
+    assert f"endurance=20, {wanted})" in written(book_with(text, more=""))

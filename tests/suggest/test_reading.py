@@ -31,6 +31,9 @@ def test_a_stated_rule_is_written_round_its_words_once(book, wanted):
     "text",
     [
         "The spring will restore 4 STAMINA points whenever you drink there.",
+        "Roll one die and add to it your Guile. On 1-4, turn to 3. On 5 or more, turn to 4.",
+        "Roll one die, with your Guile on top. On 7 or less, turn to 3. On 8 or more, turn to 4.",
+        "You gag on the taste, but add 1 LUCK point as it is a Potion of Calm, and will help you later.",
         "You see a tonic which restores 4 STAMINA.",
         "Each time you pass this way, lose 1 LUCK.",
         "You find 3 Gold Pieces. The floor tilts, and you slide off, dropping the gold.",

@@ -44,3 +44,13 @@ def test_a_start_is_read(rules, wanted):
 def test_a_start_is_written_though_only_a_doubtful_rule_names_its_score():
     story = "Lose 1 LUCK. If you are a monk, add 1 to your Initial STAMINA. Turn to 2."
     assert starts("Roll three dice. This is your STAMINA.", story) == {"initial_stamina": 'roll("3d6")'}
+
+
+def test_potions_may_be_listed_in_one_sentence():
+    rules = (
+        "You may take one potion: a Potion of Craft (restores SKILL), of Vigour (does the same for STAMINA) "
+        "or of Chance (adds 1 to your Initial LUCK, then restores LUCK)."
+    )
+    book = written(book_with(STORY, top=f"# Rules\n\n{rules}\n\n"))
+    assert "pick(1, [potion_of_craft, potion_of_vigour, potion_of_chance])" in book
+    assert "restore(stamina)" in book and "initial_luck += 1" in book

@@ -130,7 +130,7 @@ def _one_change(
         system.lift(score)
     elif is_up and found is first and not score.is_goods and (fee := _fee(passage, sentence)):
         money, price = fee
-        rules = f"{money.name} -= {price}", f"{score.name} += {amount}"
+        rules = f"{score.name} += {amount}", f"{money.name} -= {price}"
         step = passage.step(sentence, found.span(), "purchase", step.reason, *rules)
         is_plain = not (sentence.links or proviso or patterns.search("another_way", text))
         doubt = "" if is_plain else "it has a price, which the reader may be free to refuse"

@@ -25,7 +25,10 @@ def read_codewords(passage: Passage) -> None:
     for sentence in passage.sentences:
         for key in ("noting", "unmarking", "marking"):
             for found in passage.patterns.all(key, sentence.text):
-                if passage.is_told(sentence, found.start()) and passage.claim(sentence, *found.span()):
+                is_swap = key == "marking" and passage.patterns.is_whole("with", found["verb"])
+                if (is_swap or passage.is_told(sentence, found.start())) and passage.claim(
+                    sentence, *found.span()
+                ):
                     thing = (
                         passage.things.noted(found["fact"])
                         if key == "noting"

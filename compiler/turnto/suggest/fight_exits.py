@@ -36,8 +36,12 @@ def read_escape(terms: Terms, later: Sequence[Sentence]) -> None:
         ):
             continue
         terms.arguments[parameter] = _target(said)
-        key = "after_rounds" if patterns.search("just_then", sentence.text) else "escaping"
-        earlier = [each for each in later[max(at - 1, 0) : at] if patterns.search(key, each.text)]
+        if patterns.search("just_then", sentence.text):
+            earlier = [
+                each for each in later[max(at - 1, 0) : at] if patterns.search("after_rounds", each.text)
+            ]
+        else:
+            earlier = [each for each in later[:at] if patterns.search("escaping", each.text)]
         texts = " ".join(each.text for each in (*said, *earlier))
         if past := patterns.search("escape_past_a_foe", texts) if terms.foes[1:] else None:
             terms.first_foe_lacks, texts = parameter, texts.replace(past[0], "")

@@ -8,7 +8,7 @@ from turnto.suggest.fight_exits import read_escape, read_time_limit, read_yieldi
 from turnto.suggest.foe_changes import foe_changes
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import part
-from turnto.suggest.provisos import added, proviso_in
+from turnto.suggest.provisos import added, only_if, proviso_in
 from turnto.suggest.sentences import Sentence
 from turnto.suggest.terms import USUAL_BLOW, Terms, rounds_in
 
@@ -27,6 +27,7 @@ def terms_of(passage: Passage, first: Sentence, foes: Sequence[str]) -> Terms:
     _read_damage(terms)
     _read_blows(terms)
     _read_losses(terms)
+    _read_doubling(terms)
     read_events(terms, later)
     _read_immunity(terms)
     _read_no_luck(terms)
@@ -145,9 +146,7 @@ def _read_blows(terms: Terms) -> None:
                 terms.passage.patterns.number(found["amount"]),
                 proviso_in(terms.passage, sentence.text),
             )
-            terms.arguments["blow"] = (
-                f"{amount} if {proviso.test} else {USUAL_BLOW}" if proviso else str(amount)
-            )
+            terms.arguments["blow"] = only_if(str(amount), proviso, otherwise=str(USUAL_BLOW))
             terms.doubt = terms.doubt or (proviso.doubt if proviso else "")
             terms.cover(sentence)
 
@@ -182,6 +181,16 @@ def _read_losses(terms: Terms) -> None:
     for sentence, found in terms.stated("drain", "drain"):
         if terms.passage.system.score(found["what"]).name == terms.passage.system.life:
             terms.add("drain", patterns.number(found["amount"]), sentence)
+
+
+def _read_doubling(terms: Terms) -> None:
+    for parameter, key in (("losses_times", "doubled_losses"), ("blows_times", "doubled_blows")):
+        for sentence, _ in terms.stated(parameter, key):
+            if not terms.passage.patterns.search("some_rounds", sentence.text):
+                proviso = proviso_in(terms.passage, sentence.text)
+                terms.arguments[parameter] = only_if("2", proviso, otherwise="1")
+                terms.doubt = terms.doubt or (proviso.doubt if proviso else "")
+                terms.cover(sentence)
 
 
 def _read_immunity(terms: Terms) -> None:

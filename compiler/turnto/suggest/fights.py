@@ -9,7 +9,7 @@ from turnto.suggest.fight_terms import terms_of
 from turnto.suggest.marks import Rank, after
 from turnto.suggest.passage import Passage
 from turnto.suggest.sentences import Sentence
-from turnto.suggest.system import stat_blocks, stat_figures
+from turnto.suggest.system import stat_blocks, stat_figures, stat_heading
 
 _LONGEST_NAME = 6
 
@@ -66,17 +66,16 @@ def read_fights(passage: Passage) -> None:
 
 
 def _foes(passage: Passage) -> Iterator[_Foe]:
-    patterns, labels = passage.patterns, [re.escape(label) for _, label in passage.system.stats]
-    figures, blocks = stat_figures(passage.system, patterns), stat_blocks(passage.system, patterns)
-    head = re.compile(rf"[\W\w]{{0,20}}?\b{'[ |]+'.join(labels)}[ |:-]*", re.I)
-    row = re.compile(rf"([^\W\d].{{0,50}}?){'[ |:]+([0-9]{1,3})' * len(labels)}(?=[ |]*$| [A-Z])")
-    heading: Sentence | None = None
+    patterns, system = passage.patterns, passage.system
+    figures, blocks = stat_figures(system, patterns), stat_blocks(system, patterns)
+    head = re.compile(rf"(?P<name>[\W\w]{{0,30}}?){stat_heading(system, patterns)}[ |:-]*", re.I)
+    heading: tuple[Sentence, str] | None = None
     for at, sentence in enumerate(passage.sentences):
         text, done = sentence.text, 0
-        if heading and (rows := list(row.finditer(text))) and not sentence.links:
-            yield from (_Foe(sentence, each.span(), each[1], each.groups()[1:], (heading,)) for each in rows)
+        if heading and (rows := _rows(sentence, *heading, len(figures))):
+            yield from rows
             continue
-        heading = sentence if head.fullmatch(text) else None
+        heading = (sentence, found["name"].strip(" |:-")) if (found := head.fullmatch(text)) else None
         for found in sorted((each for block in blocks for each in block.finditer(text)), key=re.Match.start):
             # The reader's own scores go on, to LUCK.
             if found.start() >= done and not patterns.match("another_stat", text, found.end()):
@@ -87,6 +86,19 @@ def _foes(passage: Passage) -> Iterator[_Foe]:
                 yield _Foe(sentence, (start, found.end() + (1 if is_open else 0)), name, own)
             done = max(done, found.end())
         yield from _on_separate_lines(passage, at, figures)
+
+
+def _rows(sentence: Sentence, heading: Sentence, kind: str, count: int) -> list[_Foe]:
+    """A row has a name, or else a number or nothing, under a heading that names the `kind` of foe."""
+    figures = "[ |:]+".join(["([0-9]{1,3})"] * count)
+    if sentence.links:
+        return []
+    if kind and (found := re.fullmatch(rf"(?:(\d\d?)[ |:.]+)?{figures}", sentence.text)):
+        return [
+            _Foe(sentence, found.span(), f"{kind} {found[1] or ''}".strip(), found.groups()[1:], (heading,))
+        ]
+    rows = re.finditer(rf"([^\W\d].{{0,50}}?)[ |:]+{figures}(?=[ |]*$| [A-Z])", sentence.text)
+    return [_Foe(sentence, each.span(), each[1], each.groups()[1:], (heading,)) for each in rows]
 
 
 def _on_separate_lines(passage: Passage, at: int, figures: list[str]) -> Iterator[_Foe]:

@@ -282,7 +282,10 @@ class Fork:
         links = outline.links_in(reach)
         if sentence.is_item or (sentence.is_first and not links):
             return reach
-        if sentence.links:
+        is_complete = (
+            self._setup and len(self._members) == 1 and sentence.is_clause and outline.steps_in([at])
+        )
+        if sentence.links or is_complete:
             return range(at, at + 1)
         if links and outline.links[-1] >= reach.stop:
             self._doubts.append("" if links[0] == at + 1 or sentence.is_first else UNCLEAR)

@@ -1,6 +1,8 @@
 """What a condition asks the reader to have: items, codewords, skills and money."""
 
+import json
 import operator
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
@@ -58,6 +60,10 @@ def asked_for(passage: Passage) -> list[tuple[Sentence, Mention]]:
                 mention.name, patterns
             ):
                 passage.things.note_asked(mention.name)
+        for found in patterns.all("using", sentence.text) if sentence.links else ():
+            mention = mention_at(sentence.text, found.end(), patterns)
+            if mention and patterns.match("if_has_one", sentence.text, mention.end):
+                asked.append((sentence, mention))
         for key in ("if_holding", "if_lacking", "unless_holding", "asks_holding", "asks_noted", "if_using"):
             for found in patterns.all(key, sentence.text):
                 at = found.end()
@@ -82,11 +88,22 @@ def _other_than_item(passage: Passage, text: str, at: int) -> Match | None:
     )
 
 
-def holding(passage: Passage, text: str, at: int) -> Condition | None:
-    """Of the things that are listed from here on. It is negative after "no"."""
+def holding(passage: Passage, text: str, at: int, may_ask: bool = False) -> Condition | None:
+    """Of the things that are listed from here on. It is negative after "no".
+
+    The sheet does not say which weapon a skill is with. If it `may_ask`, the reader is asked that.
+    """
     patterns, held, joints, listed = passage.patterns, list[Condition](), [""], 1
     while one := _held(passage, text, at):
         place = patterns.match("held", text, one.end) or patterns.match("described", text, one.end)
+        if place and patterns.match("ability", text, at) and patterns.match("for_a_weapon", text, one.end):
+            question = json.dumps(
+                f"{re.sub('[{}]', '', text[at].upper() + text[at + 1 : place.end()])}?", ensure_ascii=False
+            )
+            doubt = one.doubt or "only the skill would be checked, and not what it is with"
+            one = (
+                replace(one, test=f"{one.test} and ask({question})") if may_ask else replace(one, doubt=doubt)
+            )
         held.append(replace(one, end=place.end() if place else one.end))
         # After a bare comma may come the rest of the sentence, and no more of the list.
         listed = len(held) if joints[-1] else listed
@@ -158,6 +175,8 @@ def _held(passage: Passage, text: str, at: int) -> Condition | None:
         meant = things.meant(mention.name)
         test = " or ".join(f"has({each.variable})" for each in meant)
         doubt = "" if any(each.is_surely_given for each in meant) else meant[0].doubt
+        if things.may_start_with(meant[0]):
+            doubt = doubt or "the reader may start with some"
         if patterns.number(mention.article) > meant[0].copies:
             doubt = doubt or "it asks for more than one"
         return Condition(

@@ -268,6 +268,7 @@ class IfReader:
                 return None
             is_negative = key in ("if_lacking", "unless_holding") or held.is_negative
             is_optional = bool(wish or (stop and patterns.match("you_may", text, stop.end())))
+            is_optional |= bool(LINK in text and text[0].islower() and patterns.match("or", text))
             end = text.partition(LINK)[0].find(",", wish.end()) + 1 if wish else stop.end() if stop else 0
             test = negated(held.test) if is_negative else held.test
             return replace(

@@ -33,8 +33,12 @@ def object_of(
     ]
     recent, end = [*passage.before(sentence)[-1:], sentence], len(text[: verb.end()].rstrip())
     if pronoun := patterns.match("them", text, verb.end()):
-        last = [each for each in likely if seen[each].sentence in recent]
+        last = [
+            each for each in likely if seen[each].sentence in recent and not _is_a_place(passage, seen[each])
+        ]
         names = [each for each in likely if seen[each].cue] or last
+        # What the book asks for is meant too, however it was brought in.
+        names = [each for each in likely if each in names or _is_wanted(passage, seen[each])]
         # In "He drops 4 Gold Pieces, and you grab them", they are the money.
         if patterns.is_whole("just_them", pronoun[0]) and patterns.search(
             "found_goods", text[: verb.start()]
@@ -78,6 +82,17 @@ def object_of(
         for each in mentions
     )
     return Meant(names, mentions[-1].end if mentions else 0, is_familiar)
+
+
+def _is_a_place(passage: Passage, sight: Sight) -> bool:
+    """Of the words "On a nail hangs…"."""
+    return bool(passage.patterns.search("resting_on", sight.sentence.text[: sight.mention.start]))
+
+
+def _is_wanted(passage: Passage, sight: Sight) -> bool:
+    patterns, text = passage.patterns, sight.sentence.text[: sight.mention.start]
+    is_there = not any(patterns.search(key, text) for key in ("not_there", "any_condition", "resting_on"))
+    return is_there and passage.things.is_asked_exactly(sight.mention.name)
 
 
 def _is_introduced(passage: Passage, sight: Sight) -> bool:

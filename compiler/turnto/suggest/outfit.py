@@ -1,16 +1,16 @@
 """The things that the reader starts with, or picks before the first paragraph."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from turnto.suggest.marks import Marks, wrapped
-from turnto.suggest.patterns import Patterns
+from turnto.suggest.patterns import Patterns, part
 from turnto.suggest.records import Declaration
 from turnto.suggest.remedies import action_lines
 from turnto.suggest.sentences import Sentence
 from turnto.suggest.system import System
-from turnto.suggest.things import Things, mention_at, only
+from turnto.suggest.things import Name, Things, mention_at, name_of, only
 
 # In sentences.
 _NEAR = 12
@@ -21,6 +21,13 @@ def read_outfit(system: System, things: Things, sentences: Sequence[Sentence], p
     matter.
     """
     for sentence in (each for each in sentences if not patterns.search("any_condition", each.text)):
+        counted = (
+            mention_at(sentence.text, each.start(), patterns)
+            for each in patterns.all("several", sentence.text)
+        )
+        things.counted_at_start += (
+            each.name for each in counted if each and patterns.is_whole("plural", each.name.words)
+        )
         if given := patterns.search("starting", sentence.text):
             articles = patterns.all("article", sentence.text, given.end())
             mentions = (mention_at(sentence.text, each.start(), patterns) for each in articles)
@@ -52,19 +59,16 @@ def read_potions(system: System, things: Things, sentences: Sequence[Sentence], 
     at, found = pick
     near, lines, names = sentences[max(at - 2, 0) : at + _NEAR], list[str](), list[str]()
     counts = {patterns.number(each["amount"]) for one in near for each in patterns.all("doses", one.text)}
-    for sentence in sentences[at : at + _NEAR]:
-        line = patterns.match("potion_line", sentence.text)
-        mention = mention_at(sentence.text, 0, patterns) if line else None
-        if line and mention and len(counts) < 2:
-            score = system.limited_by(system.score(line["what"]))
-            effect, limit = f"restore({score.name})", system.limit_of(score)
-            if limit and (rise := patterns.search("initial_rises", sentence.text)):
-                system.lift(limit)
-                effect = f"{limit.name} += {patterns.number(rise['amount'])}\n    {effect}"
-            thing = things.given(mention.name)
-            thing.is_surely_given = True
-            lines += action_lines(system, patterns, thing.variable, effect, max(counts, default=1))
-            names.append(thing.variable)
+    for name, words, text in _potions(sentences[at : at + _NEAR], patterns) if len(counts) < 2 else ():
+        score = system.limited_by(system.score(words))
+        effect, limit = f"restore({score.name})", system.limit_of(score)
+        if limit and (rise := patterns.search("initial_rises", text)):
+            system.lift(limit)
+            effect = f"{limit.name} += {patterns.number(rise['amount'])}\n    {effect}"
+        thing = things.given(name)
+        thing.is_surely_given = True
+        lines += action_lines(system, patterns, thing.variable, effect, max(counts, default=1))
+        names.append(thing.variable)
     if len(names) < 2:
         return Marks()
     text = "\n".join([f"at_start(pick(1, [{', '.join(names)}]))", *lines])
@@ -72,6 +76,18 @@ def read_potions(system: System, things: Things, sentences: Sequence[Sentence], 
     system.procedures |= {f"use_{each}": [] for each in names}
     system.new[text] = Declaration(text, text, "The reader picks a potion to start with.", is_general=True)
     return wrapped(sentences[at], *found.span(), "routines()", "actions()")
+
+
+def _potions(sentences: Sequence[Sentence], patterns: Patterns) -> Iterator[tuple[Name, str, str]]:
+    """Each with the score that it restores, and all that is said of it."""
+    for sentence in sentences:
+        text = sentence.text
+        if (asides := list(patterns.all("potion_aside", text)))[1:]:
+            kind = part(asides[0], "kind")
+            for each in asides if kind else ():
+                yield name_of(f"{kind} of {each['name']}", patterns), each["what"], each[0]
+        elif (line := patterns.match("potion_line", text)) and (mention := mention_at(text, 0, patterns)):
+            yield mention.name, line["what"], text
 
 
 def read_pick(system: System, things: Things, sentences: Sequence[Sentence], patterns: Patterns) -> None:

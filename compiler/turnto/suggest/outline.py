@@ -30,7 +30,8 @@ class Outline:
         self.passage, self.sentences, self.ending = passage, passage.sentences, ending
         self.index = {each: at for at, each in enumerate(passage.sentences)}
         self.conditions = {self.index[key]: each for key, each in IfReader(passage).read().items()}
-        self.links = [at for at, each in enumerate(passage.sentences) if each.links]
+        returns = {each.sentence for each in passage.steps if each.kind == "return"}
+        self.links = [at for at, each in enumerate(passage.sentences) if each.links or each in returns]
         self.is_ended = any(each.kind == "end" for each in passage.paragraph.rules)
         self.scopes: dict[int, Scope] = {}
         self.orders: set[int] = set()
@@ -54,7 +55,7 @@ class Outline:
         return range(reach.start, next((each for each in reach[1:] if self.says("shared", each)), reach.stop))
 
     def links_in(self, sentences: range) -> list[int]:
-        return [each for each in sentences if self.sentences[each].links]
+        return [each for each in self.links if each in sentences]
 
     def steps_in(self, sentences: Iterable[int]) -> list[Step]:
         return [step for each in sentences for step in self._steps.get(each, ())]

@@ -39,7 +39,7 @@ def _kept(passage: Passage, text: str, at: int) -> Condition | None:
         return Condition("test", call if passed else negated(call), found.end())
     for key in ("if_lacking", "unless_holding", "if_holding"):
         opening = patterns.match(key, text, at)
-        if opening and (held := holding(passage, text, opening.end())):
+        if opening and (held := holding(passage, text, opening.end(), may_ask=True)):
             wish = patterns.match("wishing", text, held.end)
             if not (wish or patterns.match("proviso_end", text, held.end)):
                 return None
@@ -57,13 +57,12 @@ def of_score(name: str, found: Match, patterns: Patterns) -> Condition | None:
     )
 
 
-def only_if(amount: str, proviso: Condition | None) -> str:
-    """The amount, or else nothing."""
+def only_if(amount: str, proviso: Condition | None, otherwise: str = "0") -> str:
     if not proviso:
         return amount
     if found := re.fullmatch(r"not \((.*)\)|not (\S+)", proviso.test):
-        return f"0 if {found[1] or found[2]} else {amount}"
-    return f"{amount} if {proviso.test} else 0"
+        return f"{otherwise} if {found[1] or found[2]} else {amount}"
+    return f"{amount} if {proviso.test} else {otherwise}"
 
 
 def added(amount: int, proviso: Condition | None) -> str:

@@ -12,7 +12,7 @@ from turnto.suggest.own_system import add_procedures
 from turnto.suggest.patterns import Patterns, either
 from turnto.suggest.scores import add_counted, add_goods, add_money, add_new_scores, add_score
 from turnto.suggest.sentences import Sentence
-from turnto.suggest.system import Score, System, plain, stat_blocks, wordings_of
+from turnto.suggest.system import Score, System, plain, stat_blocks, stat_heading, wordings_of
 from turnto.syntax.positions import as_typed
 from turnto.syntax.rule_text import parse_rules_block
 
@@ -108,17 +108,16 @@ def sent_to(
 
 def _fit(system: System, text: str, patterns: Patterns) -> int:
     """How often the book gives a foe's figures in this system's terms, or changes or tests its scores."""
-    labels = [re.escape(label) for _, label in system.stats]
-    if not labels:
+    if not system.stats:
         return 0
-    gap = r"[ :=,;/|.-]{1,3}"
     blocks = [found for each in stat_blocks(system, patterns) for found in each.findall(text)]
-    heads = re.findall(rf"\b{gap.join(labels)}\b", text, re.I)
+    heads = re.findall(stat_heading(system, patterns), text, re.I)
     scores = [
         each.label for each in system.declared.values() if each.kind == "number" and each.keyword("start")
     ]
     own = [each for each in scores if each.isupper()]
     is_all_named = all(
-        re.search(rf"\b(?:{re.escape(each)}|{re.escape(each.title())})\b", text) for each in own
+        re.search(rf"\b(?:{re.escape(each)}|{re.escape(each.title())}|\d {re.escape(each.lower())})\b", text)
+        for each in own
     )
     return len(blocks) + (len(heads) + len(own) if is_all_named else 0)

@@ -9,7 +9,7 @@ from turnto.suggest.dice import dice_of, signed
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Match, Patterns, part
 from turnto.suggest.provisos import added
-from turnto.suggest.records import Declaration, Needs, first_doubt
+from turnto.suggest.records import Declaration, Needs, doubt_about, first_doubt
 from turnto.suggest.sentences import Sentence
 from turnto.suggest.system import UNSEEN, System, plain
 from turnto.suggest.things import Thing, is_portable, mention_at, name_of, only
@@ -43,7 +43,9 @@ def read_remedies(passage: Passage) -> None:
                 _add_routine(passage, sentence, boost, thing)
         elif given and (found := _healing(passage, sentence)):
             thing, effect = _last_named(passage, sentence, found, given), _effect(passage, found)
-            is_plain = thing and patterns.is_whole("remedy", thing.name.noun)
+            is_plain = thing and (
+                patterns.is_whole("remedy", thing.name.noun) or patterns.search("eaten_once", sentence.text)
+            )
             if thing and effect and (is_plain or patterns.search("used_up", sentence.text)):
                 _add_action(
                     passage, sentence, found, thing, effect, "" if is_plain else "it may not be used up"
@@ -73,7 +75,10 @@ def _healing(passage: Passage, sentence: Sentence) -> Match | None:
         return None
     is_now = passage.is_told(sentence, found.start()) and passage.is_now(sentence, found.start())
     is_now = is_now and not patterns.is_whole("a_thing_and_aside", sentence.text[: found.start()])
-    return None if is_now and not patterns.search("if_consumed", sentence.text) else found
+    is_drunk = passage.is_told(sentence, found.start()) and patterns.search(
+        "tasting", sentence.text[: found.start()]
+    )
+    return None if (is_now or is_drunk) and not patterns.search("if_consumed", sentence.text) else found
 
 
 def _declare(
@@ -86,8 +91,12 @@ def _declare(
     is_same = system.new.setdefault(declared.name, declared).line == declared.line
     passage.claim(sentence, *found.span())
     step = passage.step(sentence, found.span(), "remedy", declared.reason, marker)
-    doubt = first_doubt([*doubts, "" if is_same else "another paragraph says that it does something else"])
-    passage.unconditional.append(replace(step, doubt=doubt, needs=system.needs(declared.name, declared.line)))
+    needs, clash = (
+        system.needs(declared.name, declared.line),
+        "another paragraph says that it does something else",
+    )
+    doubt = first_doubt([*doubts, "" if is_same else clash, doubt_about(needs)])
+    passage.unconditional.append(replace(step, doubt=doubt, needs=needs))
 
 
 def _add_action(

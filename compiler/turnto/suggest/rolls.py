@@ -81,6 +81,8 @@ class Rolls:
             return Condition("roll", test, found.end(), setup=roll)
         results = results_of(found["results"], roll.possible, self._patterns)
         if not results:
+            # No author writes a branch that cannot come up, so something was added that was not read.
+            roll.doubt = roll.doubt or ALTERED
             return Condition("unread")
         # Books leave out that a total below nothing counts as nothing.
         if not any(self._patterns.search("from_below_zero", each.text) for each in self._passage.sentences):

@@ -40,7 +40,7 @@ def add_goods(system: System, text: str, patterns: Patterns) -> None:
         elif declared:
             score = Score(declared.name, declared.label, True, declared.kind == "item")
         elif used:
-            plurals = [each for each, _ in used.most_common() if f"{each}s" not in known and each[2:]]
+            plurals = [each for each, _ in used.most_common() if f"{each}s" not in known and each[3:]]
             label = (plurals[0] if plurals else wordings[0]).title()
             more = f', singular="{label[:-1]}"' if plain(label[:-1]) in known else ""
             is_free = name not in {*system.declared, *system.procedures}

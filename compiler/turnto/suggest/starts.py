@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle, groupby
 
+from turnto.model.book import Book
 from turnto.suggest.dice import dice_in, dice_of, highest
 from turnto.suggest.patterns import Match, Patterns, part
 from turnto.suggest.records import Declaration, Unread, unread
@@ -191,3 +192,17 @@ def read_skills(system: System, front: Sequence[Sentence], texts: Sequence[str],
             "The book says how many skills to pick."
         )
     system.new |= {line: Declaration(line, line, reason, is_general=True) for line, reason in lines.items()}
+
+
+def read_first_paragraph(
+    system: System, sentences: Sequence[Sentence], book: Book, patterns: Patterns
+) -> None:
+    """Of an introduction that closes with "Go to paragraph 17", to which no paragraph leads."""
+    last = sentences[-1] if sentences and not book.has_rules else None
+    if not (last and len(last.links) == 1 and patterns.match("setting_off", last.text)):
+        return
+    target = last.links[0].target
+    is_linked = any(link.target == target for each in book.written for link in each.links)
+    if target.isdigit() and target != "1" and not is_linked:
+        line = f"at_start(turn_to([[{target}]]))"
+        system.new[line] = Declaration(line, line, f"Play begins at {target}.", is_general=True)

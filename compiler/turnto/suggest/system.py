@@ -215,12 +215,22 @@ def wordings_of(declared: Declared) -> list[str]:
     return [declared.label, *(str(each.value) for each in others if isinstance(each, ast.Constant))]
 
 
+def _stat_labels(system: System, patterns: Patterns) -> list[str]:
+    others = patterns.table["stat_labels"]
+    return [f"(?:{either([label, *others.get(plain(label), ())])})" for _, label in system.stats]
+
+
+def stat_heading(system: System, patterns: Patterns) -> str:
+    """A pattern for the labels alone, as they stand above columns of figures."""
+    return rf"\b{'[ :=,;/|.-]+'.join(_stat_labels(system, patterns))}\b"
+
+
 def stat_figures(system: System, patterns: Patterns) -> list[str]:
     """A pattern for each of a foe's figures, with its label. The group is named as in `fight`."""
-    gap, others = patterns.expanded("<stat_gap>"), patterns.table["stat_labels"]
+    gap, labels = patterns.expanded("<stat_gap>"), _stat_labels(system, patterns)
     return [
-        rf"\b(?:{either([label, *others.get(plain(label), ())])}){gap}(?P<{name}>\d{{1,3}})\b"
-        for name, label in system.stats
+        rf"\b{label}{gap}(?P<{name}>\d{{1,3}})\b"
+        for (name, _), label in zip(system.stats, labels, strict=True)
     ]
 
 

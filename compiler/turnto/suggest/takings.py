@@ -132,7 +132,8 @@ def _takings(passage: Passage) -> Iterator[Taking]:
             yield Taking(passage, sentence, limit.span(), found, Evidence.TOLD, is_optional=True)
     taken += doubted
     for name, sight in seen.items():
-        is_item = is_portable(name, patterns) or name.is_capitalised or sight.cue
+        is_wanted = name.telling and passage.things.is_asked_in_full(name)
+        is_item = is_portable(name, patterns) or name.is_capitalised or sight.cue or is_wanted
         if is_item and not _is_among(name, taken) and _has_a_use(passage, sight):
             taken.append(name)
             words = sight.mention.start, sight.mention.end
@@ -185,6 +186,7 @@ def _is_gift(passage: Passage, sight: Sight) -> bool:
     is_open = (
         sight.sentence.links
         or patterns.search("any_condition", text, _past_question(passage, sight.sentence))
+        or patterns.search("tasting", text)
         or _is_conditional(passage, sight.sentence)
         or _is_choice(passage, sight.sentence, name)
     )
@@ -215,6 +217,9 @@ def _evidence(passage: Passage, sight: Sight) -> Evidence:
         return Evidence.SEEN
     is_open = sight.sentence.links or _is_choice(passage, sight.sentence, mention.name)
     is_mine = patterns.is_whole("owned", mention.article) or patterns.is_whole("old_article", mention.article)
+    # In "he wipes the blood from his knife", it stays his.
+    if patterns.match("still_anothers", text, max(text.rfind(" ", 0, max(mention.start - 1, 0)), 0)):
+        return Evidence.SEEN
     if patterns.search("acquiring", text) and not (is_open or is_mine or patterns.search("unreal", text)):
         return Evidence.FOUND if passage.things.is_asked_in_full(mention.name) else Evidence.SEEN
     if (

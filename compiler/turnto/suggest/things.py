@@ -50,6 +50,9 @@ class Mention:
 
 def name_of(words: str, patterns: Patterns) -> Name:
     pieces = re.findall(r"[\w’]+", plain(words))
+    # A tinder box is a tinderbox.
+    if pieces[1:] and patterns.is_whole("portable", joined := "".join(pieces[-2:])):
+        pieces[-2:] = [joined]
     # "A box of matches" is matches.
     if measure := patterns.match("measure", " ".join(pieces)):
         pieces = " ".join(pieces)[measure.end() :].split()
@@ -147,6 +150,8 @@ class Things:
         self._skills: dict[str, str] = {}
         # Those that the rules chapter names. Each is declared once a paragraph asks for it.
         self.listed_skills: set[str] = set()
+        # Those that the rules chapter says that the reader has several of, which is not read.
+        self.counted_at_start: list[Name] = []
         # By their nouns, those that some paragraph tells the reader to take.
         self.told: dict[str, list[Name]] = {}
         self._asked_by_noun: dict[str, list[Name]] = {}
@@ -170,6 +175,12 @@ class Things:
 
     def given_in(self, paragraph: str) -> list[Thing]:
         return [each for each in self.items if paragraph in each.givers]
+
+    def may_start_with(self, thing: Thing) -> bool:
+        """Whether the rules chapter seems to give it, in words that were not read."""
+        declared = self._system.new.get(thing.variable)
+        is_read = not declared or declared.is_general or "start=" in declared.line
+        return not is_read and any(map(thing.name.is_same, self.counted_at_start))
 
     def note_asked(self, name: Name) -> None:
         self._asked_by_noun.setdefault(name.noun, []).append(name)
@@ -266,6 +277,8 @@ class Things:
         ]
         # The Dagger of Night is not just any Dagger.
         vaguer = [] if name.is_capitalised and self._patterns.search("title", name.words) else vaguer
+        # Nor is Moor herb any herb.
+        vaguer = [] if name.words[0].isupper() and not name.is_capitalised else vaguer
         # Nor is the Magic Spear the rule set's Spear.
         vaguer = [each for each in vaguer if not (name.is_capitalised and self._is_usual(each))]
         is_sole = len({each.telling for each in asked}) == 1
@@ -344,7 +357,7 @@ def _label(words: str, patterns: Patterns) -> str:
     pieces = words.replace(",", "").split()
     titled = (
         each.lower()
-        if patterns.is_whole("stop_word", each)
+        if patterns.is_whole("joining_word", each)
         else each.capitalize()
         if each.isupper()
         else each[0].upper() + each[1:]

@@ -40,9 +40,10 @@ from turnto.suggest.recognising import system_of
 from turnto.suggest.records import Step, Suggestion, unread
 from turnto.suggest.remedies import read_remedies
 from turnto.suggest.reminders import set_reminders_aside
+from turnto.suggest.returns import read_returns
 from turnto.suggest.sentences import OPAQUE, Sentence, sentences_of
 from turnto.suggest.shops import read_sales, read_shops
-from turnto.suggest.starts import read_skills, read_starts
+from turnto.suggest.starts import read_first_paragraph, read_skills, read_starts
 from turnto.suggest.system import Score, System
 from turnto.suggest.takings import all_takings
 from turnto.suggest.things import Things
@@ -52,6 +53,7 @@ from turnto.syntax.closings import has_end
 _Each = TypeVar("_Each")
 _MOST_ANSWERS = 6
 _PARTLY_READ = "only a part of it was read."
+_HISTORY = "the screen trusts the reader here. To check, set a codeword where it happens, and guard this."
 _NO_FOE = "no foe was found here whose scores a rule set knows."
 # Words that a rule elsewhere in the paragraph accounts for, by what that rule holds.
 _ACCOUNTED = {
@@ -119,6 +121,7 @@ class BookReading:
             self.marks |= potions
         else:
             read_pick(self.system, things, front, patterns)
+        read_first_paragraph(self.system, front, book, patterns)
         _read_steps(passages, cut_off, progress)
         fates = Fates(book, language)
         self.suggestions: list[Suggestion] = []
@@ -131,7 +134,7 @@ class BookReading:
         is_left = (
             has_end(paragraph)
             or any("[[" in each.source for each in paragraph.rules)
-            or any(each.kind == "secret" for each in passage.steps)
+            or any(each.kind in ("secret", "return") for each in passage.steps)
         )
         steps = governed_steps(
             passage, fates, None if is_left else fates.ending(paragraph, passage.sentences)
@@ -151,6 +154,9 @@ class BookReading:
         for sentence in (each for each in passage.sentences if each not in covered):
             if not has_fight and sentence.links and passage.patterns.match("after_a_fight", sentence.text):
                 self.unread.append(unread(sentence, paragraph.id, _NO_FOE))
+                continue
+            if _asks_history(passage, sentence, has_fight):
+                self.unread.append(unread(sentence, paragraph.id, _HISTORY))
                 continue
             if is_kept and passage.patterns.search("bookkeeping", sentence.text):
                 continue
@@ -209,6 +215,7 @@ def _read_steps(passages: Sequence[Passage], cut_off: Collection[str], progress:
         read_drops(passage)
     for passage in passages:
         read_prices_ahead(passage, by_id)
+    read_returns(passages, cut_off)
     read_clues(passages, cut_off)
 
 
@@ -223,6 +230,14 @@ def _partly_read(passage: Passage, steps: Sequence[Step]) -> Iterator[Sentence]:
         amounts = passage.patterns.all("left_over", sentence.text)
         if any(passage.is_free(sentence, *each.span()) for each in amounts):
             yield sentence
+
+
+def _asks_history(passage: Passage, sentence: Sentence, has_fight: bool) -> bool:
+    """Of the words "If you killed the warden, turn to 8". After a fight, they are about that."""
+    patterns, text = passage.patterns, sentence.text
+    if not (sentence.links or text.endswith("?")) or not patterns.match("if_history", text):
+        return False
+    return not (has_fight and patterns.search("beating", text)) and not _is_ruled(passage, sentence)
 
 
 def _has_rules(paragraph: Paragraph) -> bool:
