@@ -126,9 +126,12 @@ def _left_to_the_reader(outline: Outline, at: int) -> None:
     elif condition.end and passage.is_free(sentence, 0, condition.end) and not sentence.is_item:
         prices = " and ".join(outline.price_of([at]))
         guard = guarding(sentence, sentence, condition.end, f"may if {prices}" if prices else "may")
-        outline.govern(
-            [at], Scope(guard | outline.split_after(range(at, at + 1)), ON_HONOUR if is_unread else "")
-        )
+        doubt = ON_HONOUR if is_unread else ""
+        if not prices and outline.says("at_a_price", at) and not any(each.cost for each in steps):
+            doubt = doubt or "it has a price, which was not read"
+        elif outline.says("preferring", at):
+            doubt = doubt or "the reader seems to have to choose one way or the other"
+        outline.govern([at], Scope(guard | outline.split_after(range(at, at + 1)), doubt))
     else:
         outline.govern([at], _UNREAD)
 
@@ -169,9 +172,9 @@ def _placed(outline: Outline, step: Step) -> Step | None:
         is_offered = is_chosen or sentence.is_item or not step.marks or outline.says("purpose", at)
         # In "Take it and go north (turn to 2) or south (turn to 3)", every reader takes it.
         opening = sentence.place(sentence.whole[0])
-        is_shared = (
-            sentence.text[0].isupper() and not step.price and any(each.span == opening for each in marks)
-        )
+        colon = sentence.place(sentence.starts[max(sentence.text.find(": "), 0)])
+        is_first = any(each.span == opening or each.span.order < colon.order for each in marks)
+        is_shared = sentence.text[0].isupper() and not step.price and is_first and not is_chosen
         if (step.price and is_offered) or (sentence.is_clause and not sentence.is_item and not is_shared):
             is_answer = (
                 outline.says("bare_link", at) and not sentence.is_first and outline.says("asking", at - 1)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from turnto.suggest.names import Name, is_portable, mention_at, mentions_at
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import part
 from turnto.suggest.system import plain
-from turnto.suggest.things import Name, Thing, is_portable, mention_at, mentions_at, only
+from turnto.suggest.things import Thing, only
 
 # So many sentences back, "it" may still mean a thing.
 _FARTHEST = 3
@@ -64,6 +65,12 @@ def read_drops(passage: Passage) -> None:
                     doubt = _UNCLEAR
                 is_loose = part(verb, "parted") and not (is_held or patterns.search("must", verb[0]))
                 doubt = "the book does not say to cross it off" if is_loose else doubt
+                if not off and patterns.search("tossing_aside", text[: verb.end() + 4]):
+                    doubt = doubt or "the book does not say to cross it off"
+                if any(map(passage.things.may_start_with, things)) or patterns.search(
+                    "one_of_several", text[:end], verb.start()
+                ):
+                    doubt = doubt or "the reader may have several"
                 passage.steps.append(replace(step, doubt=doubt))
 
 

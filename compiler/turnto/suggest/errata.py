@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from turnto.diagnostics import Finding, Subject, with_and
+from turnto.suggest.names import Mention, is_portable
 from turnto.suggest.passage import Passage
 from turnto.suggest.sentences import Sentence
 from turnto.suggest.system import plain
-from turnto.suggest.things import Mention, Thing, Things, is_portable
+from turnto.suggest.things import Thing, Things
 
 Asked = tuple[Passage, Sentence, Mention]
 _MOST_LISTED = 3

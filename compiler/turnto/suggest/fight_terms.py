@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from turnto.suggest.dice import signed
+from turnto.suggest.fight_doubts import doubt_about_fight
 from turnto.suggest.fight_events import read_events
 from turnto.suggest.fight_exits import read_escape, read_time_limit, read_yielding
 from turnto.suggest.foe_changes import foe_changes
@@ -26,6 +27,7 @@ def terms_of(passage: Passage, first: Sentence, foes: Sequence[str]) -> Terms:
     _read_first_blow(terms)
     _read_damage(terms)
     _read_blows(terms)
+    _read_armour(terms)
     _read_losses(terms)
     _read_doubling(terms)
     read_events(terms, later)
@@ -35,19 +37,7 @@ def terms_of(passage: Passage, first: Sentence, foes: Sequence[str]) -> Terms:
     if "on_wound" in terms.arguments:
         terms.covers += [each for each in later if passage.patterns.search("wounds_escaped", each.text)]
     others = [each.text for each in passage.sentences if each not in terms.covers]
-    if any(passage.patterns.search("odd_fight", each) for each in others):
-        terms.doubt = "the fight seems to have rules of its own"
-    if any(passage.patterns.search("several_foes", each) for each in others):
-        terms.doubt = "the figures seem to be for each of several foes"
-    if any(
-        passage.patterns.search("need_not_fight", each.text)
-        for each in later
-        if each.links and each not in terms.covers
-    ):
-        terms.doubt = "the reader seems free not to fight"
-    is_won = any(passage.patterns.search("winning", each.text) for each in passage.sentences)
-    if not is_won and any(passage.patterns.search("friend", each) for each in others):
-        terms.doubt = "the figures may be a friend's, or for later"
+    terms.doubt = doubt_about_fight(terms, first) or terms.doubt
     terms.are_together = bool(foes[1:]) and any(
         passage.patterns.search("all_at_once", each) for each in others
     )
@@ -148,6 +138,16 @@ def _read_blows(terms: Terms) -> None:
             )
             terms.arguments["blow"] = only_if(str(amount), proviso, otherwise=str(USUAL_BLOW))
             terms.doubt = terms.doubt or (proviso.doubt if proviso else "")
+            terms.cover(sentence)
+
+
+def _read_armour(terms: Terms) -> None:
+    """Of the words "Its hide reduces any damage you inflict by 1"."""
+    patterns = terms.passage.patterns
+    for sentence, found in terms.stated("blow", "weaker_blows"):
+        blow = USUAL_BLOW - patterns.number(found["amount"])
+        if blow > 0 and "blow" not in terms.arguments and not patterns.search("any_condition", sentence.text):
+            terms.arguments["blow"] = str(blow)
             terms.cover(sentence)
 
 

@@ -135,6 +135,11 @@ class Fork:
             if not is_last and not links and self._fates.is_sure([self._sentences[each] for each in own]):
                 self._marks |= after(self._sentences[own[-1]], Rank.APPENDED, " {end}")
             elif not links and not self._is_secret(own):
+                is_grim = not outline.steps_in(own) and any(
+                    outline.says("seeming_death", each) for each in own
+                )
+                if is_grim and outline.links and outline.links[-1] >= own.stop:
+                    self._doubts.append("a branch may be a death, and the reader would read on")
                 self._doubts.append(self._stranded(own if is_last else self._whole, is_last))
 
     def _doubt_next_fight(self) -> None:
@@ -209,7 +214,8 @@ class Fork:
         # "If you have a rope, turn to 5. If not, roll one die" is for whoever is still reading.
         has_left = outline.links_in(range(rolled_at))
         is_open = opening and opening.family != "won" and (not has_left or opening.family == "chosen")
-        if is_open and rolled_at not in outline.scopes:
+        outer = outline.scopes.get(rolled_at, Scope(is_branch=False))
+        if is_open and not (outer.is_branch or outer.marks):
             return "not every reader may have to roll"
         results = [result for each in self._conditions for result in each.results or ()]
         if len(results) > len(set(results)):
@@ -278,7 +284,7 @@ class Fork:
     def _last_reach(self) -> range:
         """Some reader skips this branch and reads on, so there must be a way out left for them."""
         outline, at = self._outline, self._members[-1]
-        reach, sentence = outline.reach(at), self._sentences[at]
+        reach, sentence = outline.unshared(outline.reach(at)), self._sentences[at]
         links = outline.links_in(reach)
         if sentence.is_item or (sentence.is_first and not links):
             return reach
@@ -290,7 +296,7 @@ class Fork:
         if links and outline.links[-1] >= reach.stop:
             self._doubts.append("" if links[0] == at + 1 or sentence.is_first else UNCLEAR)
             return range(at, links[0] + 1)
-        stop = min([outline.unshared(reach).stop, *links])
+        stop = min([reach.stop, *links])
         acting = [each for each in range(at + 1, stop) if outline.steps_in([each])]
         if acting:
             is_unclear = bool(outline.steps_in([at])) or acting[0] > at + 2 or len(self._members) == 1

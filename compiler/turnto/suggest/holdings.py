@@ -9,12 +9,13 @@ from itertools import pairwise
 
 from turnto.model.book import Page, plain_text, walk
 from turnto.suggest.conditions import ANY_SCORE, Condition
+from turnto.suggest.names import Mention, is_portable, mention_at
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Match, Patterns, part
 from turnto.suggest.records import first_doubt
 from turnto.suggest.sentences import LINK, Sentence
 from turnto.suggest.system import plain
-from turnto.suggest.things import Mention, Things, is_portable, mention_at
+from turnto.suggest.things import Things
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 

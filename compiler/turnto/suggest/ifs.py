@@ -5,12 +5,12 @@ from dataclasses import replace
 from turnto.suggest.conditions import Condition, negated
 from turnto.suggest.drops import known_in
 from turnto.suggest.holdings import came_by, holding
+from turnto.suggest.names import is_portable, mention_at
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Match, part
 from turnto.suggest.provisos import of_score
 from turnto.suggest.rolls import Rolls
 from turnto.suggest.sentences import LINK, Sentence
-from turnto.suggest.things import is_portable, mention_at
 
 
 class IfReader:
@@ -255,6 +255,10 @@ class IfReader:
                 continue
             if key == "if_using":
                 return replace(held, is_optional=True) if not held.doubt else None
+            if patterns.match("wishing", text, held.end) and patterns.search(
+                "or_else_a_thing", text.partition(LINK)[0], held.end
+            ):
+                return None
             # Whatever else it asks is left to the reader, who must at least have this.
             if key == "if_holding" and LINK in text and patterns.match("and_more", text, held.end):
                 is_needed = not (held.is_negative or patterns.search("or_if", text.partition(LINK)[0]))

@@ -1,11 +1,11 @@
 """What a verb of taking is about: the things after it, or those that "it" and "them" stand for."""
 
 from turnto.records import record
+from turnto.suggest.names import Mention, Name, is_portable, mention_at, mentions_at
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Match, part
 from turnto.suggest.sentences import Sentence
-from turnto.suggest.sights import Sight
-from turnto.suggest.things import Mention, Name, is_portable, mention_at, mentions_at
+from turnto.suggest.sights import Sight, is_listed_thing
 
 UNSURE = "it is not clear what is taken"
 
@@ -39,6 +39,8 @@ def object_of(
         names = [each for each in likely if seen[each].cue] or last
         # What the book asks for is meant too, however it was brought in.
         names = [each for each in likely if each in names or _is_wanted(passage, seen[each])]
+        listed = [each for each in names if is_listed_thing(passage, seen[each].sentence)]
+        names = listed if listed and patterns.search("in_the_list", pronoun[0]) else names
         # In "He drops 4 Gold Pieces, and you grab them", they are the money.
         if patterns.is_whole("just_them", pronoun[0]) and patterns.search(
             "found_goods", text[: verb.start()]
@@ -105,6 +107,8 @@ def _listed(passage: Passage, text: str, start: int) -> list[Mention]:
     patterns = passage.patterns
     if patterns.match("not_a_name", text, start):
         return []
+    # A semicolon parts the things of a list only after a colon.
+    text = text if ":" in text or ";" not in text[start:] else text[: text.index(";", start)]
     mentions = [
         each for each in mentions_at(text, start, patterns) if not patterns.is_whole("owned", each.article)
     ]

@@ -5,12 +5,13 @@ from dataclasses import replace
 from itertools import takewhile
 
 from turnto.suggest.marks import Marks, wrapped
+from turnto.suggest.names import Name, mention_at, name_of
 from turnto.suggest.patterns import Patterns, part
 from turnto.suggest.records import Declaration
 from turnto.suggest.remedies import action_lines
 from turnto.suggest.sentences import Sentence
 from turnto.suggest.system import System
-from turnto.suggest.things import Name, Things, mention_at, name_of, only
+from turnto.suggest.things import Things, only
 
 # In sentences.
 _NEAR = 12
@@ -25,9 +26,11 @@ def read_outfit(system: System, things: Things, sentences: Sequence[Sentence], p
             mention_at(sentence.text, each.start(), patterns)
             for each in patterns.all("several", sentence.text)
         )
-        things.counted_at_start += (
+        things.in_rules_chapter += (
             each.name for each in counted if each and patterns.is_whole("plural", each.name.words)
         )
+        if sentence.is_item and sentence.is_first and (listed := mention_at(sentence.text, 0, patterns)):
+            things.in_rules_chapter.append(listed.name)
         if given := patterns.search("starting", sentence.text):
             articles = patterns.all("article", sentence.text, given.end())
             mentions = (mention_at(sentence.text, each.start(), patterns) for each in articles)
@@ -44,7 +47,12 @@ def read_outfit(system: System, things: Things, sentences: Sequence[Sentence], p
                     )
                     own.is_surely_given = True
                 elif things.is_asked(mention.name) or mention.name.is_capitalised:
-                    things.given(mention.name, ", start=1").is_surely_given = True
+                    # Or else the rule set would take the reader to be unarmed.
+                    is_weapon = "weapons" in system.declared and patterns.is_whole(
+                        "weapon", mention.name.noun
+                    )
+                    more = ", start=1, into=weapons" if is_weapon else ", start=1"
+                    things.given(mention.name, more).is_surely_given = True
 
 
 def read_potions(system: System, things: Things, sentences: Sequence[Sentence], patterns: Patterns) -> Marks:

@@ -60,7 +60,11 @@ class Passage:
         text = sentence.text
         # A capital in mid-sentence means that a full stop was forgotten.
         is_fresh = text[verb : verb + 2].istitle()
-        return is_fresh or bool(self.patterns.search("to_reader", text[:verb], max(verb - 80, 0)))
+        near = text[:verb], max(verb - 80, 0)
+        is_said = self.patterns.search("to_reader", *near) and not self.patterns.search(
+            "only_possible", *near
+        )
+        return is_fresh or bool(is_said)
 
     def obeys(self, sentence: Sentence, order: Match) -> bool:
         """Claims these words, if the reader is to do what they say here and now."""
@@ -87,11 +91,13 @@ class Passage:
         # In "If you have lost all your gold, …", nothing is lost.
         condition = patterns.search("branch_opening", text)
         is_price = sentence.links and patterns.search("wishing", text[:at])
+        is_refused = patterns.search("if_unwilling", text[:at])
+        is_chosen = condition and patterns.search("if_chosen", condition[0]) and not is_refused
         if (
             condition
             and at < condition.end()
             and "," in condition[0]
-            and not (is_price or patterns.search("if_chosen", condition[0]))
+            and not (is_price or is_chosen)
             and not patterns.match("if_settled", text[:at])
             and not patterns.search("outcome_begun", text[:at])
         ):

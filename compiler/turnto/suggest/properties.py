@@ -5,10 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from turnto.suggest.names import name_of
 from turnto.suggest.patterns import Patterns
 from turnto.suggest.sentences import Sentence
 from turnto.suggest.system import System
-from turnto.suggest.things import Things, name_of
+from turnto.suggest.things import Things
 
 _MOST_COPIES = 3
 

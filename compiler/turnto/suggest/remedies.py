@@ -6,13 +6,14 @@ import re
 from dataclasses import replace
 
 from turnto.suggest.dice import dice_of, signed
+from turnto.suggest.names import is_portable, mention_at, name_of
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Match, Patterns, part
 from turnto.suggest.provisos import added
 from turnto.suggest.records import Declaration, Needs, doubt_about, first_doubt
 from turnto.suggest.sentences import Sentence
 from turnto.suggest.system import UNSEEN, System, plain
-from turnto.suggest.things import Thing, is_portable, mention_at, name_of, only
+from turnto.suggest.things import Thing, only
 
 # `lasting_bonus` counts foes. A routine renews it in each paragraph, and few of those have more.
 _MOST_FOES = 6
@@ -153,6 +154,7 @@ def _add_routine(passage: Passage, sentence: Sentence, found: Match, thing: Thin
         if is_weapon and system.weapon != thing.variable
         else "",
         "it may not count in every fight" if patterns.search("only_in_some_fights", sentence.text) else "",
+        "a reader who carries it need not use it" if is_weapon and signed(found, patterns) < 0 else "",
         "it is not clear which thing gives it" if not _is_nearest(passage, thing, said) else "",
     ]
     afresh = _bonus_afresh(system)
@@ -176,7 +178,8 @@ def _is_nearest(passage: Passage, thing: Thing, text: str) -> bool:
     """Whether no other thing is brought in after the last mention of this one."""
     patterns, last = passage.patterns, plain(text).rfind(thing.name.noun)
     later = (
-        mention_at(text, each.start(), patterns) for each in patterns.all("new_article", text, max(last, 0))
+        mention_at(text, each.start(), patterns)
+        for each in patterns.all("another_article", text, max(last, 0))
     )
     return last >= 0 and not any(
         each and (each.name.is_capitalised or is_portable(each.name, patterns)) for each in later

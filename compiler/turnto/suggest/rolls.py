@@ -21,6 +21,12 @@ class Rolls:
     def outcome(self, sentence: Sentence, start: int) -> Condition | None:
         """The one that opens the sentence, at `start`."""
         condition = self._outcome(sentence, start)
+        if (
+            condition
+            and condition.setup
+            and self._patterns.search("or_choosing", sentence.text.partition(",")[0])
+        ):
+            condition.setup.doubt = condition.setup.doubt or "the reader may be free not to roll"
         self._answered = condition.setup if condition and condition.setup else self._answered
         return condition
 
@@ -134,6 +140,11 @@ class Rolls:
                 call, doubt = several, ""
             elif patterns.search("two_times", rest):
                 doubt = ALTERED
+            system, tests = passage.system, patterns.all("test", text)
+            if system.rule_set and any(system.score(each["what"]).name == system.life for each in tests):
+                doubt = doubt or "the rule set would test it with only two dice"
+            if text[found.end() :].startswith("?"):
+                doubt = doubt or "the reader may be free not to roll"
             self.test = Setup(sentence, found.span(), call, "passed", doubt=doubt) if call else None
         elif dice := dice_in(found, patterns, passage.aside_to(sentence)):
             self._roll = Setup(sentence, found.span(), f'roll("{dice}")', "rolled", totals(dice), doubt)
@@ -157,7 +168,11 @@ class Rolls:
     def is_altered_by(self, sentence: Sentence) -> bool:
         """ "If you have the skill of Climbing, add 2 to the number.\""""
         patterns, text, setup = self._patterns, sentence.text, self._roll or self.test
-        if not setup or sentence.links or not (found := patterns.search("modifier", text)):
+        if not setup or sentence.links:
+            return False
+        if not (found := patterns.search("modifier", text)):
+            is_unread = self._answered is not setup and patterns.search("some_bonus", text)
+            setup.doubt = setup.doubt or (ALTERED if is_unread else "")
             return False
         # Once the outcomes have begun, it is about some other roll.
         condition = self.outcome(sentence, patterns.past_opening(text))

@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import groupby
 
 from turnto.suggest.marks import Rank, after
+from turnto.suggest.names import is_portable, mention_at, name_of
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Match, part
 from turnto.suggest.records import Step
-from turnto.suggest.things import is_portable, mention_at, name_of, only
+from turnto.suggest.things import only
 
 
 def read_shops(passage: Passage) -> None:

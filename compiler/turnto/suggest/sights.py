@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
+from turnto.suggest.names import Mention, mention_at, mentions_at, name_of
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Match
 from turnto.suggest.sentences import Sentence
-from turnto.suggest.things import Mention, mention_at, mentions_at, name_of
 
 
 @dataclass
@@ -88,6 +88,7 @@ def sights_in(passage: Passage, sentence: Sentence, start: int) -> list[Sight]:
         for at, each in sorted(met.items())
         if not patterns.match("holding_more", text, each.mention.end)
         and not patterns.is_whole("none", each.mention.article)
+        and not patterns.search("likened_to", text[:at], max(at - 12, 0))
         and not any(first < at and "," not in text[first:at] for first in asked)
     ]
 

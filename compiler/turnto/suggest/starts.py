@@ -179,7 +179,8 @@ def read_skills(system: System, front: Sequence[Sentence], texts: Sequence[str],
     """A book with skills of its own offers as many as it says, and none of the rule set's that it never
     names.
     """
-    if not (system.rule_set and any("= ability(" in each.line for each in system.new.values())):
+    has_own = any("= ability(" in each.line for each in system.new.values())
+    if not (system.rule_set and has_own):
         return
     whole, lines = plain(" ".join(texts)), dict[str, str]()
     for each in system.declared.values():

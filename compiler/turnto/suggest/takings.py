@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from turnto.suggest.names import Name, is_portable, mention_at, name_of
 from turnto.suggest.objects import UNSURE, Meant, object_of
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Match, either, part
 from turnto.suggest.sentences import LINK, Sentence
 from turnto.suggest.sights import Sight, is_listed_thing, sights_below, sights_in
-from turnto.suggest.things import Name, is_portable, mention_at, name_of
 
 HANDLED = "it may only be handled, and not kept"
 _NOT_TAKEN = "it is found, but the book does not say that it is taken"
@@ -168,6 +168,7 @@ def _has_a_use(passage: Passage, sight: Sight) -> bool:
     )
     is_open = (
         sight.sentence.links
+        or patterns.search("two_stats", text)
         or patterns.search("price" if sight.cue else "price_named", text)
         or _is_conditional(passage, sight.sentence)
     )

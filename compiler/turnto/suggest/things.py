@@ -1,120 +1,12 @@
 """The things that a book gives and asks for. One thing may be worded in several ways."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from turnto.records import record
-from turnto.suggest.patterns import Patterns, part
+from turnto.suggest.names import Name, name_of
+from turnto.suggest.patterns import Patterns
 from turnto.suggest.system import System, plain
-
-_ASIDE = re.compile(r" \([^()¤]{1,80}\)|, [^,;¤]{1,80}(?=;)")
-
-
-@record
-class Name:
-    """In "small brass key", `noun` is "key", "brass" is `telling`, and "small" is `incidental`."""
-
-    words: str
-    noun: str
-    telling: frozenset[str]
-    incidental: frozenset[str]
-    is_vessel: bool = False
-
-    @property
-    def is_capitalised(self) -> bool:
-        return self.words[0].isupper() and self.words.split()[-1][0].isupper()
-
-    def is_same(self, other: "Name") -> bool:
-        """A large key is not a small key, but a large brass key is the brass key."""
-        differ = self.incidental and other.incidental and self.incidental.isdisjoint(other.incidental)
-        return (self.noun, self.telling) == (other.noun, other.telling) and bool(self.telling or not differ)
-
-    def holds(self, other: "Name") -> bool:
-        """A phial of holy water is holy water."""
-        return " of " in self.words and self.is_vessel and {other.noun, *other.telling} <= self.telling
-
-    def is_vaguer(self, other: "Name") -> bool:
-        return self.noun == other.noun and self.telling < other.telling
-
-
-@record
-class Mention:
-    """`end` is where its name ends in the sentence."""
-
-    name: Name
-    article: str
-    start: int
-    end: int
-
-
-def name_of(words: str, patterns: Patterns) -> Name:
-    pieces = re.findall(r"[\w’]+", plain(words))
-    # A tinder box is a tinderbox.
-    if pieces[1:] and patterns.is_whole("portable", joined := "".join(pieces[-2:])):
-        pieces[-2:] = [joined]
-    # "A box of matches" is matches.
-    if measure := patterns.match("measure", " ".join(pieces)):
-        pieces = " ".join(pieces)[measure.end() :].split()
-    noun = found["noun"] if (found := patterns.search("noun", " ".join(pieces))) else pieces[0]
-    others = {each for each in pieces if each != noun}
-    incidental = frozenset(each for each in others if patterns.is_whole("plain_adjective", each))
-    telling, noun = frozenset(map(patterns.stem, others - incidental)), patterns.stem(noun)
-    return Name(words, noun, telling, incidental, patterns.is_whole("vessel", noun))
-
-
-def is_portable(name: Name, patterns: Patterns) -> bool:
-    """Whether it is plainly an item: a thing that adventurers carry."""
-    return patterns.is_whole("portable", name.noun)
-
-
-def mention_at(text: str, start: int, patterns: Patterns) -> Mention | None:
-    """The thing that is named just here, if it is one that could be carried."""
-    if not (found := patterns.match("thing", text, start)):
-        return None
-    words = found["name"].split(" ")
-    # In "a key lying there", "a bell rings" and "a sort of box", the name stops short.
-    portable = [at for at, each in enumerate(words) if is_portable(name_of(each, patterns), patterns)]
-    if portable and not any(
-        each[0].isupper() or patterns.is_whole("stop_word", each) for each in words[portable[-1] + 1 :]
-    ):
-        del words[portable[-1] + 1 :]
-    # A Potion of Flying keeps its last word.
-    is_titled = len(words) > 2 and words[-1].istitle() and patterns.is_whole("title", words[-2])
-    while (
-        words
-        and not is_titled
-        and any(patterns.is_whole(key, words[-1]) for key in ("not_a_noun", "stop_word"))
-    ):
-        words.pop()
-    article = part(found, "article") or part(found, "copies")
-    if not words or not (
-        article
-        or words[0][0].isupper()
-        or (portable and patterns.search("holding_before", text[:start], max(start - 20, 0)))
-    ):
-        return None
-    name = name_of(" ".join(words), patterns)
-    if patterns.is_whole("not_a_thing", name.noun) or any(
-        patterns.is_whole(key, name.words) for key in ("score", "named_sheet")
-    ):
-        return None
-    if any(patterns.is_whole("score", f"{each} {name.noun}") for each in name.telling):
-        return None
-    if patterns.is_whole("goods", " ".join(words[:2])):
-        return None
-    return Mention(name, article, start, found.start("name") + len(name.words))
-
-
-def mentions_at(text: str, start: int, patterns: Patterns) -> Iterator[Mention]:
-    """Each thing in the list that starts here."""
-    while found := patterns.match("thing", text, start):
-        if mention := mention_at(text, start, patterns):
-            yield mention
-        aside = _ASIDE.match(text, found.end())
-        if not (joint := patterns.match("next_thing", text, (aside or found).end())):
-            return
-        start = joint.end()
 
 
 @dataclass
@@ -150,8 +42,8 @@ class Things:
         self._skills: dict[str, str] = {}
         # Those that the rules chapter names. Each is declared once a paragraph asks for it.
         self.listed_skills: set[str] = set()
-        # Those that the rules chapter says that the reader has several of, which is not read.
-        self.counted_at_start: list[Name] = []
+        # Those that the rules chapter lists, or says that the reader has several of.
+        self.in_rules_chapter: list[Name] = []
         # By their nouns, those that some paragraph tells the reader to take.
         self.told: dict[str, list[Name]] = {}
         self._asked_by_noun: dict[str, list[Name]] = {}
@@ -179,8 +71,13 @@ class Things:
     def may_start_with(self, thing: Thing) -> bool:
         """Whether the rules chapter seems to give it, in words that were not read."""
         declared = self._system.new.get(thing.variable)
-        is_read = not declared or declared.is_general or "start=" in declared.line
-        return not is_read and any(map(thing.name.is_same, self.counted_at_start))
+        is_read = not declared or declared.is_general or self._is_started_with(thing)
+        return not is_read and any(map(thing.name.is_same, self.in_rules_chapter))
+
+    def _is_started_with(self, thing: Thing) -> bool:
+        if declared := self._system.declared.get(thing.variable):
+            return bool(declared.keyword("start"))
+        return "start=" in self._system.new[thing.variable].line
 
     def note_asked(self, name: Name) -> None:
         self._asked_by_noun.setdefault(name.noun, []).append(name)
@@ -277,6 +174,8 @@ class Things:
         ]
         # The Dagger of Night is not just any Dagger.
         vaguer = [] if name.is_capitalised and self._patterns.search("title", name.words) else vaguer
+        # A book does not ask for a magic sword, and mean the one that every reader starts with.
+        vaguer = [each for each in vaguer if not self._is_started_with(each)]
         # Nor is Moor herb any herb.
         vaguer = [] if name.words[0].isupper() and not name.is_capitalised else vaguer
         # Nor is the Magic Spear the rule set's Spear.

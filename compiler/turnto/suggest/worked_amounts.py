@@ -143,7 +143,7 @@ def _rolled(passage: Passage, sentence: Sentence) -> Iterator[Step]:
         patterns.search("how_many", each.text) for each in (earlier, *between)
     ):
         return
-    dice = dice_in(roll, patterns, passage.aside_to(earlier))
+    dice = dice_in(roll, patterns, f"{passage.aside_to(earlier)} {sentence.text}")
     # The words "for each" are here about the dice.
     is_now = (part(found, "each") and earlier is sentence) or passage.is_now(earlier, roll.start())
     is_now = is_now and not patterns.search("repeated", earlier.text[: roll.start()])

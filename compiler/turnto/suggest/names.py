@@ -1,0 +1,116 @@
+"""The words for a thing: where its name ends in a sentence, and which of them tell it from another."""
+
+import re
+from collections.abc import Iterator
+
+from turnto.records import record
+from turnto.suggest.patterns import Patterns, part
+from turnto.suggest.system import plain
+
+_ASIDE = re.compile(r" \([^()¤]{1,80}\)|, [^,;¤]{1,80}(?=;)")
+
+
+@record
+class Name:
+    """In "small brass key", `noun` is "key", "brass" is `telling`, and "small" is `incidental`."""
+
+    words: str
+    noun: str
+    telling: frozenset[str]
+    incidental: frozenset[str]
+    is_vessel: bool = False
+
+    @property
+    def is_capitalised(self) -> bool:
+        return self.words[0].isupper() and self.words.split()[-1][0].isupper()
+
+    def is_same(self, other: "Name") -> bool:
+        """A large key is not a small key, but a large brass key is the brass key."""
+        differ = self.incidental and other.incidental and self.incidental.isdisjoint(other.incidental)
+        return (self.noun, self.telling) == (other.noun, other.telling) and bool(self.telling or not differ)
+
+    def holds(self, other: "Name") -> bool:
+        """A phial of holy water is holy water."""
+        return " of " in self.words and self.is_vessel and {other.noun, *other.telling} <= self.telling
+
+    def is_vaguer(self, other: "Name") -> bool:
+        return self.noun == other.noun and self.telling < other.telling
+
+
+@record
+class Mention:
+    """`end` is where its name ends in the sentence."""
+
+    name: Name
+    article: str
+    start: int
+    end: int
+
+
+def name_of(words: str, patterns: Patterns) -> Name:
+    pieces = re.findall(r"[\w’]+", plain(words))
+    # A tinder box is a tinderbox.
+    if pieces[1:] and patterns.is_whole("portable", joined := "".join(pieces[-2:])):
+        pieces[-2:] = [joined]
+    # "A box of matches" is matches.
+    if measure := patterns.match("measure", " ".join(pieces)):
+        pieces = " ".join(pieces)[measure.end() :].split()
+    noun = found["noun"] if (found := patterns.search("noun", " ".join(pieces))) else pieces[0]
+    others = {each for each in pieces if each != noun}
+    incidental = frozenset(each for each in others if patterns.is_whole("plain_adjective", each))
+    telling, noun = frozenset(map(patterns.stem, others - incidental)), patterns.stem(noun)
+    return Name(words, noun, telling, incidental, patterns.is_whole("vessel", noun))
+
+
+def is_portable(name: Name, patterns: Patterns) -> bool:
+    """Whether it is plainly an item: a thing that adventurers carry."""
+    return patterns.is_whole("portable", name.noun)
+
+
+def mention_at(text: str, start: int, patterns: Patterns) -> Mention | None:
+    """The thing that is named just here, if it is one that could be carried."""
+    if not (found := patterns.match("thing", text, start)):
+        return None
+    words = found["name"].split(" ")
+    # In "a key lying there", "a bell rings" and "a sort of box", the name stops short.
+    portable = [at for at, each in enumerate(words) if is_portable(name_of(each, patterns), patterns)]
+    if portable and not any(
+        each[0].isupper() or patterns.is_whole("stop_word", each) for each in words[portable[-1] + 1 :]
+    ):
+        del words[portable[-1] + 1 :]
+    # A Potion of Flying keeps its last word.
+    is_titled = len(words) > 2 and words[-1].istitle() and patterns.is_whole("title", words[-2])
+    while (
+        words
+        and not is_titled
+        and any(patterns.is_whole(key, words[-1]) for key in ("not_a_noun", "stop_word"))
+    ):
+        words.pop()
+    article = part(found, "article") or part(found, "copies")
+    if not words or not (
+        article
+        or words[0][0].isupper()
+        or (portable and patterns.search("holding_before", text[:start], max(start - 20, 0)))
+    ):
+        return None
+    name = name_of(" ".join(words), patterns)
+    if patterns.is_whole("not_a_thing", name.noun) or any(
+        patterns.is_whole(key, name.words) for key in ("score", "named_sheet")
+    ):
+        return None
+    if any(patterns.is_whole("score", f"{each} {name.noun}") for each in name.telling):
+        return None
+    if patterns.is_whole("goods", " ".join(words[:2])):
+        return None
+    return Mention(name, article, start, found.start("name") + len(name.words))
+
+
+def mentions_at(text: str, start: int, patterns: Patterns) -> Iterator[Mention]:
+    """Each thing in the list that starts here."""
+    while found := patterns.match("thing", text, start):
+        if mention := mention_at(text, start, patterns):
+            yield mention
+        aside = _ASIDE.match(text, found.end())
+        if not (joint := patterns.match("next_thing", text, (aside or found).end())):
+            return
+        start = joint.end()
