@@ -56,6 +56,7 @@ def test_it_is_proposed_with_a_doubt(text, doubt):
         "You feel that you could reach into the glass and grab that rope. Turn to 2.",
         "You will lose 2 STAMINA points every second that you stay. Turn to 2.",
         "You snatch the bell; the rope sways. Turn to 2.",
+        "You find a rope. You pocket it and decide what to do: go up, turn to 2, or leave, turn to 3.",
         "If you have a rope and wish to use it, or a ladder, turn to 2. To go back, turn to 3.",
     ],
 )

@@ -135,10 +135,8 @@ def _one_change(
         is_plain = not (sentence.links or proviso or patterns.search("another_way", text))
         doubt = "" if is_plain else "it has a price, which the reader may be free to refuse"
         return replace(step, price=f"{money.name} >= {price}", doubt=doubt)
-    is_money = score.is_goods and not score.is_item and score.name not in ("meals", system.own_food)
-    return replace(
-        step, price=f"{score.name} >= {amount}" if is_money and amount.isdigit() and not is_up else ""
-    )
+    is_money = score.name not in ("meals", system.own_food)
+    return replace(step, price=step.cost if is_money else "")
 
 
 def _is_up(found: Match) -> bool:
@@ -238,7 +236,7 @@ def _crossed_off(passage: Passage, sentence: Sentence) -> Iterator[Step]:
         passage.claim(sentence, *amounts[0].span())
         score = passage.system.score(amounts[0]["what"])
         step = change_step(passage, sentence, amounts[0].span(), score, amount, False)
-        yield replace(step, price=f"{score.name} >= {amount}" if score.is_goods and not score.is_item else "")
+        yield replace(step, price=step.cost)
 
 
 def _elided(passage: Passage, sentence: Sentence) -> Iterator[Step]:

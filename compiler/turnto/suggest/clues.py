@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from itertools import chain, combinations
 
 from turnto.suggest.marks import wrapped
-from turnto.suggest.passage import Passage
+from turnto.suggest.passage import Passage, saying
 from turnto.suggest.patterns import Patterns, part
 from turnto.suggest.records import Step
 from turnto.suggest.sentences import Sentence
@@ -25,10 +25,8 @@ def read_clues(passages: Sequence[Passage], cut_off: Collection[str]) -> None:
     """`cut_off` are the numbered paragraphs that nothing leads to, and so can be the answers."""
     riddles = [
         (passage, sentence, found.span())
-        for passage in passages
-        for sentence in passage.sentences
-        if (found := passage.patterns.search("clue", sentence.text))
-        and not passage.patterns.search("going_back", sentence.text)
+        for passage, sentence, found in saying(passages, "clue")
+        if not passage.patterns.search("going_back", sentence.text)
     ]
     if not (riddles and cut_off):
         return

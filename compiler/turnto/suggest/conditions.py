@@ -1,5 +1,7 @@
 """What an "If…" comes to, and the test or roll that it answers."""
 
+import json
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -55,3 +57,14 @@ def negated(test: str) -> str:
     if " " not in test.removeprefix("not "):
         return test.removeprefix("not ") if test.startswith("not ") else f"not {test}"
     return f"not ({test})"
+
+
+def grouped(test: str) -> str:
+    """Fit to stand beside an `and`."""
+    return f"({test})" if " or " in test else test
+
+
+def put_to_reader(words: str, closing: str) -> str:
+    """A test that asks the reader, in the book's own words."""
+    question = re.sub("[{}]", "", words).strip()
+    return f"ask({json.dumps(question[0].upper() + question[1:] + closing, ensure_ascii=False)})"

@@ -64,9 +64,8 @@ def read_drops(passage: Passage) -> None:
                 ):
                     doubt = _UNCLEAR
                 is_loose = part(verb, "parted") and not (is_held or patterns.search("must", verb[0]))
-                doubt = "the book does not say to cross it off" if is_loose else doubt
-                if not off and patterns.search("tossing_aside", text[: verb.end() + 4]):
-                    doubt = doubt or "the book does not say to cross it off"
+                is_tossed = not (off or doubt) and patterns.search("tossing_aside", text[: verb.end() + 4])
+                doubt = "the book does not say to cross it off" if is_loose or is_tossed else doubt
                 if any(map(passage.things.may_start_with, things)) or patterns.search(
                     "one_of_several", text[:end], verb.start()
                 ):

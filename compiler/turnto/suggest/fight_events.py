@@ -3,7 +3,6 @@
 Each occasion becomes a procedure, which the fight is handed.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -54,7 +53,7 @@ def read_events(terms: Terms, later: Sequence[Sentence]) -> None:
     # That of the round comes last, since a streak adds to it.
     for parameter, (_, word) in _OCCASIONS.items():
         if own := [each for each in events if each.parameter == parameter]:
-            name = f"{word}_in_{re.sub('[^a-z0-9]', '_', passage.paragraph.id)}"
+            name = passage.own_name(word)
             lines = _procedure(terms, name, own, events)
             passage.system.new[name] = Declaration(name, lines, "This foe has its own rule.")
             terms.arguments[parameter] = name

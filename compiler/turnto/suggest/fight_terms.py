@@ -9,7 +9,7 @@ from turnto.suggest.fight_exits import read_escape, read_time_limit, read_yieldi
 from turnto.suggest.foe_changes import foe_changes
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import part
-from turnto.suggest.provisos import added, only_if, proviso_in
+from turnto.suggest.provisos import added, proviso_in
 from turnto.suggest.sentences import Sentence
 from turnto.suggest.terms import USUAL_BLOW, Terms, rounds_in
 
@@ -132,13 +132,7 @@ def _read_blows(terms: Terms) -> None:
     """Of the words "Your blows do it only 1 point of damage"."""
     for sentence, found in terms.stated("blow", "own_damage"):
         if sentence not in terms.covers and not terms.passage.patterns.search("odd_blow", sentence.text):
-            amount, proviso = (
-                terms.passage.patterns.number(found["amount"]),
-                proviso_in(terms.passage, sentence.text),
-            )
-            terms.arguments["blow"] = only_if(str(amount), proviso, otherwise=str(USUAL_BLOW))
-            terms.doubt = terms.doubt or (proviso.doubt if proviso else "")
-            terms.cover(sentence)
+            terms.put("blow", terms.passage.patterns.number(found["amount"]), USUAL_BLOW, sentence)
 
 
 def _read_armour(terms: Terms) -> None:
@@ -187,10 +181,7 @@ def _read_doubling(terms: Terms) -> None:
     for parameter, key in (("losses_times", "doubled_losses"), ("blows_times", "doubled_blows")):
         for sentence, _ in terms.stated(parameter, key):
             if not terms.passage.patterns.search("some_rounds", sentence.text):
-                proviso = proviso_in(terms.passage, sentence.text)
-                terms.arguments[parameter] = only_if("2", proviso, otherwise="1")
-                terms.doubt = terms.doubt or (proviso.doubt if proviso else "")
-                terms.cover(sentence)
+                terms.put(parameter, 2, 1, sentence)
 
 
 def _read_immunity(terms: Terms) -> None:

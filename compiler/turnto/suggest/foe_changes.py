@@ -1,6 +1,5 @@
 """Changes to a foe's figures, such as "Take 2 from his SKILL in the coming fight"."""
 
-import re
 from collections.abc import Mapping
 
 from turnto.suggest.dice import signed
@@ -35,7 +34,7 @@ def read_changes_ahead(passage: Passage, targets: Mapping[str, Passage]) -> None
         if not fight or not passage.is_unconditional(sentence, changes[0][2].start()):
             continue
         for figure, amount, words in changes:
-            name = f"foe_{figure}_in_{re.sub('[^a-z0-9]', '_', passage.paragraph.id)}"
+            name = passage.own_name(f"foe_{figure}")
             if passage.claim(sentence, *words.span()) and name not in system.declared:
                 reason, size = f"It counts in the fight at {fight.paragraph.id}.", abs(amount)
                 label = passage.patterns.table["foe_change_label"].replace("…", dict(system.stats)[figure])

@@ -66,7 +66,7 @@ def read_prices(passage: Passage, is_charged: Charges) -> None:
         is_each = patterns.match("apiece", named[0].string, named[0].end())
         doubt = "the price seems to be for each of several" if is_each else ""
         doubt = CHOICE if patterns.match("or_changing", text, found.end()) else doubt
-        passage.steps.append(replace(step, price=f"{score.name} >= {amount}", doubt=doubt))
+        passage.steps.append(replace(step, price=step.cost, doubt=doubt))
 
 
 def read_prices_ahead(passage: Passage, targets: Mapping[str, Passage]) -> None:

@@ -1,14 +1,12 @@
 """What a condition asks the reader to have: items, codewords, skills and money."""
 
-import json
 import operator
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
 from turnto.model.book import Page, plain_text, walk
-from turnto.suggest.conditions import ANY_SCORE, Condition
+from turnto.suggest.conditions import ANY_SCORE, Condition, grouped, put_to_reader
 from turnto.suggest.names import Mention, is_portable, mention_at
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Match, Patterns, part
@@ -98,13 +96,9 @@ def holding(passage: Passage, text: str, at: int, may_ask: bool = False) -> Cond
     while one := _held(passage, text, at):
         place = patterns.match("held", text, one.end) or patterns.match("described", text, one.end)
         if place and patterns.match("ability", text, at) and patterns.match("for_a_weapon", text, one.end):
-            question = json.dumps(
-                f"{re.sub('[{}]', '', text[at].upper() + text[at + 1 : place.end()])}?", ensure_ascii=False
-            )
+            test = f"{one.test} and {put_to_reader(text[at : place.end()], '?')}"
             doubt = one.doubt or "only the skill would be checked, and not what it is with"
-            one = (
-                replace(one, test=f"{one.test} and ask({question})") if may_ask else replace(one, doubt=doubt)
-            )
+            one = replace(one, test=test) if may_ask else replace(one, doubt=doubt)
         held.append(replace(one, end=place.end() if place else one.end))
         # After a bare comma may come the rest of the sentence, and no more of the list.
         listed = len(held) if joints[-1] else listed
@@ -118,7 +112,7 @@ def holding(passage: Passage, text: str, at: int, may_ask: bool = False) -> Cond
     # In "a lamp, a torch and a flint, or a candle", each bare comma stands for "or".
     comma = " or " if "or" in joints else " and "
     words = ["", *({"or": " or ", "both": " and "}.get(each, comma) for each in joints[1:])]
-    tests = [f"({each.test})" if " or " in each.test and held[1:] else each.test for each in held]
+    tests = [grouped(each.test) if held[1:] else each.test for each in held]
     test = "".join(map(str.__add__, words, tests))
     is_unclear = {"or", "both"} <= set(joints) and "," not in text[held[0].end : held[-1].end]
     doubts = (*(each.doubt for each in held), "its list can be read in two ways" if is_unclear else "")

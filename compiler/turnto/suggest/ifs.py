@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from turnto.suggest.conditions import Condition, negated
+from turnto.suggest.conditions import Condition, grouped, negated
 from turnto.suggest.drops import known_in
 from turnto.suggest.holdings import came_by, holding
 from turnto.suggest.names import is_portable, mention_at
@@ -60,7 +60,7 @@ class IfReader:
             or (condition.family == "score" and passage.steps)
         ):
             return False
-        test.only_if = f"({condition.test})" if " or " in condition.test else condition.test
+        test.only_if = grouped(condition.test)
         test.doubt = test.doubt or condition.doubt
         return True
 
@@ -174,9 +174,8 @@ class IfReader:
         held, first = self._holds(text, failing.end() if failing else start), self._last
         if not (held and first and first.family == "has-item"):
             return held
-        test = f"({held.test})" if " or " in held.test else held.test
-        test, doubt = f"{negated(first.own_test or first.test)} and {test}", held.doubt or first.doubt
-        return replace(held, test=test, own_test=held.test, doubt=doubt)
+        test = f"{negated(first.own_test or first.test)} and {grouped(held.test)}"
+        return replace(held, test=test, own_test=held.test, doubt=held.doubt or first.doubt)
 
     def _also_holds(self, sentence: Sentence) -> Condition | None:
         """The words "If you climb the wall and have a rope, turn to 5"."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from turnto.suggest.conditions import grouped
 from turnto.suggest.ifs import IfReader
 from turnto.suggest.marks import Marks, Rank, before, split_before
 from turnto.suggest.passage import Passage
@@ -73,7 +74,7 @@ class Outline:
     def as_choice(self, sentences: range, tests: Iterable[str]) -> Marks:
         """A list item's rules run only if it is picked, and its guard gives no order."""
         first, parts = self.sentences[sentences.start], list(dict.fromkeys(tests))
-        test = " and ".join(f"({each})" if parts[1:] and " or " in each else each for each in parts)
+        test = " and ".join(map(grouped, parts) if parts[1:] else parts)
         marks = before(first, Rank.GUARD, f"[]{{if {test}}} ") if test else Marks()
         if first.is_item:
             return marks

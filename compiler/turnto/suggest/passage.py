@@ -1,5 +1,7 @@
 """One paragraph, while its rules are being read."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from turnto.model.book import Paragraph
@@ -31,6 +33,10 @@ class Passage:
 
     def __post_init__(self) -> None:
         self._index = {each: at for at, each in enumerate(self.sentences)}
+
+    def own_name(self, stem: str) -> str:
+        """For a number or a procedure that only this paragraph needs."""
+        return f"{stem}_in_{re.sub('[^a-z0-9]', '_', self.paragraph.id)}"
 
     def set_aside(self, reminder: Sentence, blank: Sentence) -> None:
         self._index[blank] = at = self._index.pop(reminder)
@@ -91,13 +97,12 @@ class Passage:
         # In "If you have lost all your gold, …", nothing is lost.
         condition = patterns.search("branch_opening", text)
         is_price = sentence.links and patterns.search("wishing", text[:at])
-        is_refused = patterns.search("if_unwilling", text[:at])
-        is_chosen = condition and patterns.search("if_chosen", condition[0]) and not is_refused
+        is_chosen = condition and patterns.search("if_chosen", condition[0])
         if (
             condition
             and at < condition.end()
             and "," in condition[0]
-            and not (is_price or is_chosen)
+            and not (is_price or (is_chosen and not patterns.search("if_unwilling", text[:at])))
             and not patterns.match("if_settled", text[:at])
             and not patterns.search("outcome_begun", text[:at])
         ):
@@ -145,6 +150,15 @@ class Passage:
 
     def after(self, sentence: Sentence) -> list[Sentence]:
         return self.sentences[self._index[sentence] + 1 :]
+
+
+def saying(passages: Sequence[Passage], key: str) -> list[tuple[Passage, Sentence, Match]]:
+    return [
+        (passage, sentence, found)
+        for passage in passages
+        for sentence in passage.sentences
+        if (found := passage.patterns.search(key, sentence.text))
+    ]
 
 
 def _clause(text: str, at: int) -> tuple[int, int]:

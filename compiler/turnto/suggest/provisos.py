@@ -1,10 +1,9 @@
 """A condition that bears only on an amount: "Deduct 2 from the roll unless you have a rope"."""
 
-import json
 import re
 from dataclasses import replace
 
-from turnto.suggest.conditions import ANY_SCORE, ON_HONOUR, Condition, negated
+from turnto.suggest.conditions import ANY_SCORE, ON_HONOUR, Condition, negated, put_to_reader
 from turnto.suggest.dice import among, results_of
 from turnto.suggest.holdings import holding
 from turnto.suggest.passage import Passage
@@ -24,9 +23,7 @@ def proviso_in(passage: Passage, text: str, start: int = 0) -> Condition | None:
         return kept
     words = _WORDS.match(text, openings[0])
     assert words
-    question = re.sub("[{}]", "", words[0]).strip()
-    question = json.dumps(f"{question[0].upper()}{question[1:]}…", ensure_ascii=False)
-    return Condition("unread", f"ask({question})", words.end(), ON_HONOUR)
+    return Condition("unread", put_to_reader(words[0], "…"), words.end(), ON_HONOUR)
 
 
 def _kept(passage: Passage, text: str, at: int) -> Condition | None:

@@ -74,12 +74,12 @@ def _healing(passage: Passage, sentence: Sentence) -> Match | None:
         or (part(found, "amount") and passage.system.score(found["what"]).is_goods)
     ):
         return None
-    is_now = passage.is_told(sentence, found.start()) and passage.is_now(sentence, found.start())
-    is_now = is_now and not patterns.is_whole("a_thing_and_aside", sentence.text[: found.start()])
-    is_drunk = passage.is_told(sentence, found.start()) and patterns.search(
-        "tasting", sentence.text[: found.start()]
+    before = sentence.text[: found.start()]
+    is_now = passage.is_told(sentence, found.start()) and (
+        patterns.search("tasting", before)
+        or (passage.is_now(sentence, found.start()) and not patterns.is_whole("a_thing_and_aside", before))
     )
-    return None if (is_now or is_drunk) and not patterns.search("if_consumed", sentence.text) else found
+    return None if is_now and not patterns.search("if_consumed", sentence.text) else found
 
 
 def _declare(

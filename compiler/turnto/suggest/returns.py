@@ -3,19 +3,18 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from turnto.suggest.passage import Passage
+from turnto.suggest.passage import Passage, saying
 from turnto.suggest.patterns import Match, part
-from turnto.suggest.sentences import Sentence
 
 
 def read_returns(passages: Sequence[Passage], cut_off: Collection[str]) -> None:
     """A book must have both halves. Any other number that is noted is a clue."""
     notes = [
         (passage, sentence, found, target)
-        for passage, sentence, found in _saying(passages, "noting_a_paragraph")
+        for passage, sentence, found in saying(passages, "noting_a_paragraph")
         if (target := _target(found, cut_off)) and passage.is_told(sentence, found.start())
     ]
-    returns = [each for each in _saying(passages, "to_the_noted") if not each[1].links]
+    returns = [each for each in saying(passages, "to_the_noted") if not each[1].links]
     if not (notes and returns):
         return
     system, label = passages[0].system, passages[0].patterns.table["bookmark_label"]
@@ -32,15 +31,6 @@ def read_returns(passages: Sequence[Passage], cut_off: Collection[str]) -> None:
             step = passage.step(sentence, found.span(), "return", reason, f"turn_to({name})")
             doubt = "the paragraph has other ways out" if passage.paragraph.links else ""
             passage.steps.append(replace(step, doubt=doubt))
-
-
-def _saying(passages: Sequence[Passage], key: str) -> list[tuple[Passage, Sentence, Match]]:
-    return [
-        (passage, sentence, found)
-        for passage in passages
-        for sentence in passage.sentences
-        if (found := passage.patterns.search(key, sentence.text))
-    ]
 
 
 def _target(found: Match, cut_off: Collection[str]) -> str:

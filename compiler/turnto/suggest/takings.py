@@ -223,11 +223,7 @@ def _evidence(passage: Passage, sight: Sight) -> Evidence:
         return Evidence.SEEN
     if patterns.search("acquiring", text) and not (is_open or is_mine or patterns.search("unreal", text)):
         return Evidence.FOUND if passage.things.is_asked_in_full(mention.name) else Evidence.SEEN
-    if (
-        sight.sentence.links
-        or (patterns.is_whole("old_article", mention.article) and not _is_come_upon(passage, sight))
-        or _is_choice(passage, sight.sentence, mention.name)
-    ):
+    if is_open or (patterns.is_whole("old_article", mention.article) and not _is_come_upon(passage, sight)):
         return Evidence.SEEN
     if _is_found(passage, sight):
         return Evidence.FOUND

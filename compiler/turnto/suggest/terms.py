@@ -59,6 +59,13 @@ class Terms:
         self.doubt = self.doubt or (UNCLEAR if self.passage.goes_on_from_condition(sentence) else "")
         self.cover(sentence)
 
+    def put(self, parameter: str, value: int, usual: int, sentence: Sentence) -> None:
+        """It stays as `usual` for a reader who does not meet a condition that the sentence sets."""
+        proviso = proviso_in(self.passage, sentence.text)
+        self.arguments[parameter] = only_if(str(value), proviso, str(usual))
+        self.doubt = self.doubt or (proviso.doubt if proviso else "")
+        self.cover(sentence)
+
     def cover(self, sentence: Sentence) -> None:
         self.passage.claim(sentence)
         self.covers.append(sentence)
