@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from turnto.suggest.bets import BET
 from turnto.suggest.conditions import ON_HONOUR, UNCLEAR
 from turnto.suggest.endings import Fates
 from turnto.suggest.forks import Fork, alternatives
@@ -60,7 +61,8 @@ def _doubt_gambling(outline: Outline) -> None:
     """With no stake, the winnings would be free."""
     rolls = [at for at in range(len(outline.sentences)) if outline.says("roll", at)]
     is_won = rolls and outline.steps_in(range(rolls[0], len(outline.sentences)))
-    if is_won and any(outline.says("gambling", at) for at in range(rolls[0] + 1)):
+    is_staked = any(each.kind == BET for each in outline.passage.steps)
+    if is_won and not is_staked and any(outline.says("gambling", at) for at in range(rolls[0] + 1)):
         outline.govern(rolls[:1], Scope(doubt="it is a bet, whose stake was not read", is_branch=False))
 
 
@@ -175,12 +177,9 @@ def _placed(outline: Outline, step: Step) -> Step | None:
         colon = sentence.place(sentence.starts[max(sentence.text.find(": "), 0)])
         is_first = any(each.span == opening or each.span.order < colon.order for each in marks)
         is_shared = sentence.text[0].isupper() and not step.price and is_first and not is_chosen
-        if (step.price and is_offered) or (sentence.is_clause and not sentence.is_item and not is_shared):
-            is_answer = (
-                outline.says("bare_link", at) and not sentence.is_first and outline.says("asking", at - 1)
-            )
-            own = range(at - 1 if is_answer else at, at + 1)
-            marks |= outline.as_choice(own, outline.price_of([at]))
+        is_own = sentence.question or (sentence.is_clause and not sentence.is_item and not is_shared)
+        if is_own or (step.price and is_offered):
+            marks |= outline.as_choice(range(at, at + 1), outline.price_of([at]))
     elif not scope.is_branch and _is_afterthought(outline, step):
         marks = moved_before(step.marks, outline.sentences[outline.links[0]], at)
     elif not scope.is_branch and outline.links and outline.links[0] < at:

@@ -22,6 +22,8 @@ def doubt_of(passage: Passage, sentence: Sentence, quantities: list[Match], is_u
         or patterns.match("or_changing", sentence.text, quantities[-1].end())
     ):
         return CHOICE
+    if is_up and any(each.kind == "shop" and each.sentence is sentence for each in passage.steps):
+        return "it has a price, which was not read"
     is_cost = patterns.is_whole("costing", part(first, "alone_down")) and part(first, "what")
     is_price = is_cost and passage.system.score(first["what"]).is_goods
     is_means = not is_up and not sentence.links and patterns.search("in_order_to", before)
@@ -49,8 +51,6 @@ def doubt_of(passage: Passage, sentence: Sentence, quantities: list[Match], is_u
         return "it may only be what something would cost"
     if patterns.is_whole("healing", part(first, "alone_up")) and not _has_consumed(passage, sentence):
         return FOR_LATER
-    if not is_up and any(patterns.search("lessened", each.text) for each in passage.after(sentence)[:1]):
-        return "the next sentence seems to lessen it"
     is_fighting = any(each.kind == "fight" for each in passage.steps) and part(first, "what")
     is_prowess = is_fighting and passage.system.score(first["what"]).name == passage.system.stats[0][0]
     if is_prowess and patterns.search("for_this_fight", sentence.text):
@@ -62,4 +62,9 @@ def _has_consumed(passage: Passage, sentence: Sentence) -> bool:
     if passage.patterns.search("you_doing", sentence.text):
         return True
     so_far = [*passage.before(sentence), sentence]
+    # In "They bind your wounds, restoring 2 STAMINA", there is nothing to keep for later.
+    if passage.patterns.search("thereby", sentence.text) and not any(
+        passage.patterns.search("remedy", each.text) for each in so_far
+    ):
+        return True
     return any(passage.patterns.search("consuming", each.text) for each in so_far[-3:])

@@ -10,7 +10,7 @@ from turnto.suggest.dice import dice_of
 from turnto.suggest.drops import known_in
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Match, part
-from turnto.suggest.provisos import only_if, proviso_in
+from turnto.suggest.provisos import lessened, only_if, proviso_in
 from turnto.suggest.records import Step
 from turnto.suggest.sentences import Sentence
 from turnto.suggest.system import Score, plain
@@ -53,9 +53,12 @@ def change_step(
         f"The reader {'gains' if is_up else 'loses'} {amount if amount.isdigit() else 'some'} {score.label}."
     )
     if not score.is_item:
-        rule = f"{score.name} {'+' if is_up else '-'}= {amount}"
         cost = f"{score.name} >= {amount}" if score.is_goods and amount.isdigit() and not is_up else ""
-        return replace(passage.step(sentence, words, "change", reason, rule), cost=cost)
+        amount, covers, doubt = (amount, (), "") if is_up else lessened(passage, sentence, score, amount)
+        step = passage.step(
+            sentence, words, "change", reason, f"{score.name} {'+' if is_up else '-'}= {amount}"
+        )
+        return replace(step, cost=cost, covers=covers, doubt=doubt)
     copies = min(int(amount), 20) if amount.isdigit() else 1
     rules = [f"take_any({{{score.name}: {copies}}})"] if is_up else [f"drop({score.name})"] * copies
     return passage.step(sentence, words, "take" if is_up else "drop", reason, *rules)
@@ -92,11 +95,15 @@ def _stated(passage: Passage, sentence: Sentence, is_charged: Charges) -> Iterat
             score = _score(passage, found if part(found, "what") else first)
             if not score or not (step := _one_change(passage, sentence, quantities, found, score, proviso)):
                 continue
-            is_chosen = not is_up and any(patterns.search(key, text) for key in ("if_chosen", "wishing"))
-            if is_chosen and any(is_charged(each.target, score) for each in sentence.links):
+            is_chosen = sentence.question or any(
+                patterns.search(key, text) for key in ("if_chosen", "wishing")
+            )
+            if is_chosen and not is_up and any(is_charged(each.target, score) for each in sentence.links):
                 # The choice only names what its paragraph then takes.
                 passage.echoes.append(sentence)
-                yield from [replace(step, kind="price", marks=frozenset())] if step.price else []
+                yield from (
+                    [replace(step, kind="price", marks=frozenset(), price=step.cost)] if step.cost else []
+                )
             else:
                 is_bought = step.kind == "purchase" and doubt == FOR_LATER
                 yield step if is_bought else replace(step, doubt=step.doubt or doubt)
@@ -166,6 +173,8 @@ def _fee(passage: Passage, sentence: Sentence) -> tuple[Score, int] | None:
     price = next(filter(None, (patterns.search("price", each.text) for each in said)), None)
     if not price or (score := passage.system.score(price["what"])).is_item:
         return None
+    if any(each.kind == "shop" and each.sentence in said for each in passage.steps):
+        return None
     changes = (found for each in said for found in patterns.all("change", each.text))
     if any(part(each, "what") and passage.system.score(each["what"]) == score for each in changes):
         return None
@@ -191,11 +200,8 @@ def _or_go_without(passage: Passage, sentence: Sentence, first: Match) -> Step |
 def eat_or_suffer(
     passage: Passage, sentence: Sentence, words: tuple[int, int], food: Score, life: Score, lost: str
 ) -> Step:
-    has, eats = (
-        (f"has({food.name})", f"drop({food.name})")
-        if food.is_item
-        else (f"{food.name} > 0", f"{food.name} -= 1")
-    )
+    has = passage.system.has_some(food.label)
+    eats = f"drop({food.name})" if food.is_item else f"{food.name} -= 1"
     reason = f"The reader loses 1 {food.label}, or else {lost} {life.label}."
     return passage.step(sentence, words, "change", reason, f"{life.name} -= 0 if {has} else {lost}", eats)
 

@@ -1,5 +1,6 @@
 """Items that are lost, given away or used up."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -19,7 +20,7 @@ def read_drops(passage: Passage) -> None:
     _read_sweeping(passage)
     for at, sentence in enumerate(passage.sentences):
         text = sentence.text
-        for verb in patterns.all("dropping", text) if not text.endswith("?") else ():
+        for verb in patterns.all("dropping", text) if "?" not in text else ():
             pronoun = patterns.match("it", text, verb.end()) or patterns.match("them", text, verb.end())
             # In "…and must be crossed off your sheet", the verb itself points back.
             pronoun = verb if part(verb, "passive") else pronoun
@@ -95,7 +96,8 @@ def _read_sweeping(passage: Passage) -> None:
     patterns, done = passage.patterns, set[str]()
     for sentence in passage.sentences:
         found = patterns.search("losing_some", sentence.text)
-        if not found or sentence.links or patterns.search("making_room", sentence.text):
+        is_chosen = sentence.links and passage.paragraph.links[1:]
+        if not found or is_chosen or patterns.search("making_room", sentence.text):
             continue
         words = part(found, "container") or part(found, "kind")
         kinds = (each for each in passage.system.declared.values() if each.kind == "container")
@@ -114,7 +116,7 @@ def _read_sweeping(passage: Passage) -> None:
             doubt = "the screen would let the reader choose which" if is_set else ""
         if holder and not patterns.search("weapons", words):
             doubt = doubt or "only what is declared `into` it would be lost"
-        elif not holder and any(patterns.search(key, sentence.text) for key in ("excepting", "kind_word")):
+        elif not holder and _has_exceptions(passage, sentence.text):
             doubt = doubt or "it is not clear what may be given up"
         is_told = part(found, "lost") or passage.is_told(sentence, found.start())
         if (
@@ -129,6 +131,18 @@ def _read_sweeping(passage: Passage) -> None:
                 sentence, found.span(), "drop", "The reader loses some of what they carry.", rule
             )
             passage.steps.append(replace(step, doubt=doubt or passage.proviso(sentence, found.start())))
+
+
+def _has_exceptions(passage: Passage, text: str) -> bool:
+    """ "Except your sword" makes no difference, if the sword is not on the sheet."""
+    patterns, excepted = passage.patterns, passage.patterns.search("excepting", text)
+    words = re.findall(r"\w+", text[excepted.end() :].lower()) if excepted else []
+    is_listed = any(each.name.noun in words for each in passage.things.items)
+    return (
+        is_listed
+        or bool(patterns.search("kind_word", text))
+        or bool(excepted and patterns.search("goods", text))
+    )
 
 
 def known_in(passage: Passage, text: str) -> Iterator[Thing]:

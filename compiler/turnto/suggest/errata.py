@@ -1,9 +1,10 @@
 """What is amiss with a book's items: one that is asked for and never given, or one that has two names."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations, islice
 
 from turnto.diagnostics import Finding, Subject, with_and
-from turnto.suggest.names import Mention, is_portable
+from turnto.suggest.names import Mention, Name, is_portable
 from turnto.suggest.passage import Passage
 from turnto.suggest.sentences import Sentence
 from turnto.suggest.system import plain
@@ -40,13 +41,10 @@ def item_findings(things: Things, asked: Sequence[Asked], passages: Sequence[Pas
             yield _never_given(passage, sentence, mention, things)
     by_id = {each.paragraph.id: each.paragraph for each in passages}
     for thing in things.items:
-        wordings = {
-            plain(name.words).removesuffix("s"): (paragraph, name)
-            for paragraph, name in reversed(thing.givers.items())
-            if name.telling
-        }
-        if len(wordings) > 1:
-            (second, other), (first, name) = list(wordings.values())[-2:]
+        pairs = combinations(thing.givers.items(), 2)
+        for (first, name), (second, other) in islice(
+            (each for each in pairs if _differ(each[0][1], each[1][1])), 1
+        ):
             message = (
                 f"Paragraph {first} gives the “{name.words}”, and paragraph {second} the “{other.words}”."
             )
@@ -64,6 +62,14 @@ def item_findings(things: Things, asked: Sequence[Asked], passages: Sequence[Pas
                 second,
                 subjects=subjects,
             )
+
+
+def _differ(name: Name, other: Name) -> bool:
+    """The "heavy Iron Key" only says more of the "Iron Key"."""
+    first, second = (
+        set(plain(each.words).removesuffix("s").split()) - each.incidental for each in (name, other)
+    )
+    return bool(name.telling and other.telling and first - second and second - first)
 
 
 def _never_given(passage: Passage, sentence: Sentence, mention: Mention, things: Things) -> Finding:

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from turnto.suggest.dice import among, dice_in, results_of, totals
+from turnto.suggest.dice import among, dice_in, results_of, signed, totals
 from turnto.suggest.patterns import Match, part
 from turnto.suggest.records import Declaration
 from turnto.suggest.sentences import LINK, Sentence
 from turnto.suggest.system import UNSEEN
-from turnto.suggest.terms import USUAL_BLOW, Terms
+from turnto.suggest.terms import USUAL_BLOW, Terms, is_prowess
 
 # For each of a fight's parameters: the words for its occasion, and what its procedure is called.
 _OCCASIONS = {
@@ -38,6 +38,7 @@ class _Event:
     nth: int = 1
     recurs: bool = True
     is_streak: bool = False
+    numbers: list[str] = field(default_factory=list)
 
 
 def read_events(terms: Terms, later: Sequence[Sentence]) -> None:
@@ -57,19 +58,24 @@ def read_events(terms: Terms, later: Sequence[Sentence]) -> None:
             lines = _procedure(terms, name, own, events)
             passage.system.new[name] = Declaration(name, lines, "This foe has its own rule.")
             terms.arguments[parameter] = name
-    if events and terms.are_foes_unlike:
+    is_of_one = any(
+        not passage.patterns.search("if_weakened", each.sentences[0].text)
+        for each in events
+        if each.sentences
+    )
+    if is_of_one and terms.are_foes_unlike:
         terms.doubt = terms.doubt or "it is not clear which foes have this rule"
     if terms.foes[1:] and any(each.nth > 1 or not each.recurs for each in events):
         terms.doubt = terms.doubt or "it is not clear whether the count starts afresh with each foe"
 
 
 def _procedure(terms: Terms, name: str, own: list[_Event], events: list[_Event]) -> str:
-    counters, body = list[str](), list[str]()
+    counters, body = [line for each in own for line in each.numbers], list[str]()
     for event in own:
         if event.nth == 1 and (event.recurs or event.steps[-1].startswith("turn_to(")):
             body += event.steps
             continue
-        count = f"{name}_times{len(counters) + 1 if counters else ''}"
+        count = f"{name}_times{own.index(event) + 1 if counters and own[1:] else ''}"
         label = terms.passage.patterns.table["count_label"]
         counters.append(f'{count} = number("{label}", max={event.nth + 1}, {UNSEEN})')
         terms.preparations.append(f"{count} = 0")
@@ -126,9 +132,29 @@ def _event(terms: Terms, sentence: Sentence) -> _Event | None:
     dice = patterns.search("test", rest) or patterns.search("roll", rest)
     if event.nth > _MOST_COUNTED or patterns.search("any_condition", rest[: dice.end() if dice else None]):
         return None
-    steps = _by_dice(terms, event, dice) if dice else _effect(terms, event, sentence, rest)
+    steps = (
+        _by_dice(terms, event, dice)
+        if dice
+        else _penalty(terms, event, rest) or _effect(terms, event, sentence, rest)
+    )
     event.steps = steps or []
     return event if steps else None
+
+
+def _penalty(terms: Terms, event: _Event, text: str) -> list[str]:
+    """Of the words "…take 2 off your SKILL for the rest of the fight". The fight reads its bonus each round."""
+    passage, patterns = terms.passage, terms.passage.patterns
+    found = patterns.search("bonus", text) if patterns.search("rest_of_fight", text) else None
+    if not found or terms.foes[1:] or "bonus" in terms.arguments or LINK in text or not terms.can("on_round"):
+        return []
+    if not is_prowess(passage, found) or (amount := signed(found, patterns)) > 0:
+        return []
+    name, is_once = passage.own_name("penalty"), event.is_streak or not event.recurs
+    most = -amount if is_once else _MOST_COUNTED
+    event.numbers.append(f'{name} = number("{patterns.table["count_label"]}", min={-most}, max=0, {UNSEEN})')
+    terms.arguments["bonus"] = name
+    terms.preparations.append(f"{name} = 0")
+    return [f"{name} -= {-amount}"]
 
 
 def _nth(terms: Terms, found: Match) -> int:
@@ -180,6 +206,8 @@ def _effect(terms: Terms, event: _Event, sentence: Sentence, text: str) -> list[
     patterns, system = terms.passage.patterns, terms.passage.system
     steps, is_instead = [], patterns.search("in_place", text)
     text = "".join(patterns.each("usual_harm")[0].split(text))
+    if LINK not in text and patterns.search("its_the_end", text) and not patterns.search("only_nearly", text):
+        return [f"{system.life} = 0"]
     if patterns.search("odd_effect", text) or len(sentence.links) > 1:
         return None
     for found in patterns.all("harm", text):

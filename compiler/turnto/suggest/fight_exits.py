@@ -69,14 +69,21 @@ def read_time_limit(terms: Terms, later: Sequence[Sentence]) -> None:
     if len(slow) != 1 or not patterns.match("if", later[slow[0][0]].text):
         return
     (at, found), said = slow[0], _with_link(later, slow[0][0])
-    limit = rounds_in(found, patterns)
+    # "If it takes any longer" has no figure of its own.
+    limits = [
+        rounds_in(each, patterns)
+        for each in (found, *(it for _, it in quick))
+        if any(each.groupdict().values())
+    ]
+    if not limits:
+        return
     way = "late_win" if patterns.search("winning", later[at].text) else "too_slow"
     if any(each in said for each, _ in quick) or all(each in said or not each.links for each in later):
         return
-    terms.arguments |= {"rounds": str(limit), way: _target(said)}
+    terms.arguments |= {"rounds": str(limits[0]), way: _target(said)}
     terms.offer(said)
     terms.covers += [each for each, _ in quick]
-    if terms.foes[1:] or any(rounds_in(each, patterns) != limit for _, each in quick):
+    if terms.foes[1:] or len(set(limits)) > 1:
         terms.doubt = "it is not clear how the rounds are counted"
 
 

@@ -11,7 +11,7 @@ from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import part
 from turnto.suggest.provisos import added, proviso_in
 from turnto.suggest.sentences import Sentence
-from turnto.suggest.terms import USUAL_BLOW, Terms, rounds_in
+from turnto.suggest.terms import USUAL_BLOW, Terms, is_prowess, rounds_in
 
 _BARE_HANDS = -4
 
@@ -25,8 +25,8 @@ def terms_of(passage: Passage, first: Sentence, foes: Sequence[str]) -> Terms:
     _read_bonus(terms)
     _read_foe_changes(terms)
     _read_first_blow(terms)
-    _read_damage(terms)
     _read_blows(terms)
+    _read_damage(terms)
     _read_armour(terms)
     _read_losses(terms)
     _read_doubling(terms)
@@ -42,7 +42,9 @@ def terms_of(passage: Passage, first: Sentence, foes: Sequence[str]) -> Terms:
         passage.patterns.search("all_at_once", each) for each in others
     )
     if terms.are_together and terms.can("backed_by"):
-        terms.covers += [each for each in later if passage.patterns.search("about_crowds", each.text)]
+        terms.covers += [
+            each for each in passage.sentences if passage.patterns.search("about_crowds", each.text)
+        ]
     elif terms.are_together:
         terms.doubt = "the foes seem to attack together, and the rule set takes them in turn"
     return terms
@@ -82,9 +84,9 @@ def _read_bonus(terms: Terms) -> None:
     for sentence, found in terms.stated("bonus", "bonus"):
         text, amount = sentence.text, signed(found, patterns)
         is_attack = patterns.is_whole("attack", found["what"])
-        if sentence in terms.covers or not (
-            is_attack or passage.system.score(found["what"]).name == passage.system.stats[0][0]
-        ):
+        if sentence in terms.covers or not is_prowess(passage, found):
+            continue
+        if any(patterns.search(key, text) for key in ("when_wounded", "when_hitting")):
             continue
         if _add_for_rounds(terms, amount, sentence) or patterns.search("not_whole_fight", text):
             continue
@@ -151,6 +153,8 @@ def _read_damage(terms: Terms) -> None:
         text, hit = sentence.text, patterns.search("each_hit", sentence.text)
         if not hit or sentence.links or patterns.search("odd_damage", text) or "damage" in terms.arguments:
             continue
+        if sentence in terms.covers or patterns.search("own_blows", text):
+            continue
         if (
             part(found, "what")
             and terms.passage.system.score(found["what"]).name != terms.passage.system.life
@@ -158,11 +162,11 @@ def _read_damage(terms: Terms) -> None:
             continue
         if any(patterns.search(key, text) for key in ("dice_outcome", "test_outcome")):
             continue
-        if any(each.start() != hit.start() for each in patterns.all("any_condition", text)):
+        if any(each.start() != hit.start() for each in patterns.all("any_condition", text[: found.end()])):
             continue
         is_extra = patterns.search("on_top", text) and not patterns.search("in_place", text)
-        terms.arguments["damage"] = str(patterns.number(found["amount"]) + (USUAL_BLOW if is_extra else 0))
-        terms.cover(sentence)
+        damage = patterns.number(found["amount"]) + (USUAL_BLOW if is_extra else 0)
+        terms.put("damage", damage, USUAL_BLOW, sentence, found.end())
         if terms.are_foes_unlike:
             terms.doubt = terms.doubt or "it is not clear which foes strike harder"
 

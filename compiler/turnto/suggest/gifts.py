@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, product
 
+from turnto.suggest.finds import Evidence
 from turnto.suggest.names import Name
 from turnto.suggest.objects import UNSURE
 from turnto.suggest.patterns import part
-from turnto.suggest.takings import HANDLED, Evidence, Taking
+from turnto.suggest.takings import HANDLED, Taking
 from turnto.suggest.things import Thing, only
 
 

@@ -8,7 +8,7 @@ from turnto.suggest.changes import Charges, change_step, eat_or_suffer
 from turnto.suggest.food import hunger_in
 from turnto.suggest.marks import Marks
 from turnto.suggest.passage import Passage
-from turnto.suggest.patterns import part
+from turnto.suggest.patterns import Match, part
 from turnto.suggest.provisos import proviso_in
 from turnto.suggest.records import Step
 from turnto.suggest.sentences import LINK, Sentence
@@ -49,11 +49,15 @@ def read_prices(passage: Passage, is_charged: Charges) -> None:
     ]
     for sentence in (each for each in passage.sentences if len(each.links) == 1):
         text = sentence.text.partition(LINK)[0]
-        if not (found := patterns.search("paying", text)) or patterns.search("refusing", text):
+        otherwise = patterns.match("if_not", text, 0, "<condition_end>")
+        found = patterns.search("paying", text)
+        if not found or patterns.search("refusing", text, otherwise.end() if otherwise else 0):
             continue
         if patterns.is_whole("for_sum", found["verb"]) and patterns.search("selling", text):
             continue
         named = [found] if part(found, "amount") else list(patterns.all("price_named", text)) or prices
+        if not part(found, "amount") and len(named) != 1:
+            named = _spoken_prices(passage, sentence) or named
         if len({(patterns.number(each["amount"]), system.score(each["what"])) for each in named}) != 1:
             continue
         score, amount = system.score(named[0]["what"]), str(patterns.number(named[0]["amount"]))
@@ -69,13 +73,17 @@ def read_prices(passage: Passage, is_charged: Charges) -> None:
         passage.steps.append(replace(step, price=step.cost, doubt=doubt))
 
 
+def _spoken_prices(passage: Passage, sentence: Sentence) -> list[Match]:
+    """Those named earlier in its block, even in speech."""
+    first = next(each for each in passage.sentences if each.block is sentence.block)
+    return list(passage.patterns.all("price_named", sentence.source[first.whole[0] : sentence.whole[0]]))
+
+
 def read_prices_ahead(passage: Passage, targets: Mapping[str, Passage]) -> None:
     """A choice that speaks of paying, and whose paragraph opens by taking the sum, needs that sum."""
     priced = {each.sentence for each in passage.steps if each.price}
     for sentence in (each for each in passage.sentences if len(each.links) == 1 and each not in priced):
         text, target = sentence.text.partition(LINK)[0], targets.get(sentence.links[0].target)
-        asked = " ".join(each.text for each in passage.before(sentence)[-1:] if not each.links)
-        text = asked if passage.patterns.match("bare_link", sentence.text) and asked.endswith("?") else text
         if not (target and passage.paragraph.links[1:] and passage.patterns.search("parting_with", text)):
             continue
         if any(passage.patterns.search(key, text) for key in ("refusing", "if_holding", "or_inside")):
@@ -124,20 +132,20 @@ def read_goods(passage: Passage) -> None:
         if part(each, "what")
     }
     for sentence in (each for each in passage.sentences if patterns.search("found_goods", each.text)):
-        cue, earlier = (
-            patterns.search("finding_goods", sentence.text) or _is_among_finds(passage, sentence),
-            set(counted),
-        )
-        for found in patterns.all("found_goods", sentence.text) if cue else ():
+        cue, earlier = patterns.search("finding_goods", sentence.text), set(counted)
+        is_found = cue or _is_among_finds(passage, sentence) or _is_only_told(passage, sentence)
+        for found in patterns.all("found_goods", sentence.text) if is_found else ():
             # What the sentence goes on to say is about something else.
             further = patterns.match("and_then", sentence.text, found.end())
             clause = sentence.text[: found.end() + (0 if further else _REACH)]
-            won = patterns.match("if_won", clause, 0, "<condition_end>")
-            start = won.end() if won else 0
+            opening = patterns.match("if_won", clause, 0, "<condition_end>") or patterns.match(
+                "set_off_if", clause
+            )
+            start = opening.end() if opening and opening.end() <= found.start() else 0
             if any(patterns.search(key, clause[start:]) for key in ("not_found", "elsewhen", "unsettled")):
                 continue
             score, amount = system.score(found["what"]), patterns.number(found["amount"])
-            is_tested = patterns.search("if_holding", sentence.text[: found.start()])
+            is_tested = patterns.search("if_holding", sentence.text[: found.start()], start)
             if (score, amount) not in earlier and not is_tested and passage.claim(sentence, *found.span()):
                 counted.add((score, amount))
                 step = change_step(passage, sentence, found.span(), score, str(amount), True)
@@ -147,6 +155,14 @@ def read_goods(passage: Passage) -> None:
                 is_undone = patterns.match("taken_back", sentence.text, found.end())
                 doubt = TAKEN_BACK if is_undone else _left_to_a_choice(passage, sentence)
                 passage.steps.append(replace(step, is_offer=True, doubt=doubt))
+
+
+def _is_only_told(passage: Passage, sentence: Sentence) -> bool:
+    """A sum in the story is a gain, if nothing in the paragraph is for sale or is staked."""
+    patterns = passage.patterns
+    if sentence.links or not patterns.search("coming_to_hand", sentence.text):
+        return False
+    return not any(patterns.search("trading", each.text) for each in passage.sentences)
 
 
 def _is_among_finds(passage: Passage, sentence: Sentence) -> bool:

@@ -3,7 +3,6 @@
 import operator
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
 
 from turnto.model.book import Page, plain_text, walk
 from turnto.suggest.conditions import ANY_SCORE, Condition, grouped, put_to_reader
@@ -38,20 +37,10 @@ def note_listed_skills(pages: Iterable[Page], things: Things, patterns: Patterns
 
 def asked_for(passage: Passage) -> list[tuple[Sentence, Mention]]:
     patterns, asked = passage.patterns, []
-    for sentence, following in pairwise(passage.sentences):
-        mention = (
-            mention_at(sentence.text, 0, patterns)
-            if sentence.is_first and sentence.text.endswith("?")
-            else None
-        )
-        if (
-            mention
-            and mention.end == len(sentence.text) - 1
-            and is_portable(mention.name, patterns)
-            and following.links
-        ):
-            passage.things.note_asked(mention.name)
     for sentence in passage.sentences:
+        mention = mention_at(sentence.question, 0, patterns) if sentence.is_first else None
+        if mention and mention.end == len(sentence.question) - 1 and is_portable(mention.name, patterns):
+            passage.things.note_asked(mention.name)
         for found in (
             each for key in ("if_found", "asks_found") for each in patterns.all(key, sentence.text)
         ):
@@ -59,8 +48,8 @@ def asked_for(passage: Passage) -> list[tuple[Sentence, Mention]]:
                 mention.name, patterns
             ):
                 passage.things.note_asked(mention.name)
-        for found in patterns.all("using", sentence.text) if sentence.links else ():
-            mention = mention_at(sentence.text, found.end(), patterns)
+        for found in patterns.all("article", sentence.text) if sentence.links else ():
+            mention = mention_at(sentence.text, found.start(), patterns)
             if mention and patterns.match("if_has_one", sentence.text, mention.end):
                 asked.append((sentence, mention))
         for key in ("if_holding", "if_lacking", "unless_holding", "asks_holding", "asks_noted", "if_using"):

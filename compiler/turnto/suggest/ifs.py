@@ -111,7 +111,12 @@ class IfReader:
             is_ticked = any(each.kind == "tick" for each in self._passage.steps)
             doubt = "it does not say when the box is ticked" if is_by_box and not is_ticked else ""
             return Condition("been-here", test, found.end(), doubt, is_negative=test != "is_back")
-        is_same_score = self._score and self._last and self._last.family == "score"
+        # "Add 3 to your FEAR. If it is now 10 or more, …"
+        earlier = [] if self._rolls.has_rolled else self._passage.before(sentence)[-1:]
+        changed = [found for each in earlier for found in patterns.all("change", each.text)]
+        if len(changed) == 1 and part(changed[0], "what"):
+            self._score = self._passage.system.score(changed[0]["what"]).name
+        is_same_score = self._score and (len(changed) == 1 or (self._last and self._last.family == "score"))
         if found := says("if_score") or (says("if_it_is") if is_same_score else None):
             if patterns.match("or_otherwise", text, found.end()):
                 return Condition("unread")
@@ -218,10 +223,12 @@ class IfReader:
             return Condition("test", test, is_negative=not is_passed, setup=self._rolls.test)
         things = list(known_in(passage, text[:start]))
         is_one_of_two = patterns.search("or", text[:start], 2)
-        if things and patterns.match("has_one", text, found.end() + 1) and not is_one_of_two:
-            return Condition(
-                "has-item", f"has({things[-1].variable})", doubt=things[-1].doubt, is_optional=True
-            )
+        if patterns.match("has_one", text, found.end() + 1) and not is_one_of_two:
+            if things:
+                test = f"has({things[-1].variable})"
+                return Condition("has-item", test, doubt=things[-1].doubt, is_optional=True)
+            if goods := patterns.search("goods", text[:start]):
+                return Condition("score", passage.system.has_some(goods[0]), is_optional=True)
         opening = patterns.match("if_holding", text, start)
         held = holding(passage, text, opening.end()) if opening else None
         is_whole = held and not held.is_negative and not patterns.match("word", text, held.end + 1)
@@ -232,11 +239,8 @@ class IfReader:
 
         So are "A rope? Turn to 12", of a known item.
         """
-        passage, patterns, text = self._passage, self._patterns, sentence.text
-        if not (
-            text.endswith("?")
-            and any(patterns.match("bare_link", each.text) for each in passage.after(sentence)[:1])
-        ):
+        passage, patterns = self._passage, self._patterns
+        if not (text := sentence.question):
             return None
         asking = patterns.search("asks_holding", text)
         start = asking.end() if asking else patterns.past_opening(text)

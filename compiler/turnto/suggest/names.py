@@ -49,6 +49,11 @@ class Mention:
 
 def name_of(words: str, patterns: Patterns) -> Name:
     pieces = re.findall(r"[\w’]+", plain(words))
+    # An inspector's brass badge is the brass badge.
+    if pieces[2:] and words[0].islower() and patterns.match("owner", " ".join(pieces[:2])):
+        pieces = (
+            pieces[1:] if not any(patterns.is_whole("plain_adjective", each) for each in pieces) else pieces
+        )
     # A tinder box is a tinderbox.
     if pieces[1:] and patterns.is_whole("portable", joined := "".join(pieces[-2:])):
         pieces[-2:] = [joined]
@@ -64,7 +69,7 @@ def name_of(words: str, patterns: Patterns) -> Name:
 
 def is_portable(name: Name, patterns: Patterns) -> bool:
     """Whether it is plainly an item: a thing that adventurers carry."""
-    return patterns.is_whole("portable", name.noun)
+    return patterns.is_whole("portable", name.noun) or (name.is_vessel and " of " in name.words)
 
 
 def mention_at(text: str, start: int, patterns: Patterns) -> Mention | None:
@@ -74,8 +79,9 @@ def mention_at(text: str, start: int, patterns: Patterns) -> Mention | None:
     words = found["name"].split(" ")
     # In "a key lying there", "a bell rings" and "a sort of box", the name stops short.
     portable = [at for at, each in enumerate(words) if is_portable(name_of(each, patterns), patterns)]
-    if portable and not any(
-        each[0].isupper() or patterns.is_whole("stop_word", each) for each in words[portable[-1] + 1 :]
+    rest = words[portable[-1] + 1 :] if portable else []
+    if not any(each[0].isupper() or patterns.is_whole("stop_word", each) for each in rest) and any(
+        patterns.is_whole("not_a_second_noun", each) for each in rest[:1]
     ):
         del words[portable[-1] + 1 :]
     # A Potion of Flying keeps its last word.

@@ -1,6 +1,9 @@
 """What a verb of taking is about: the things after it, or those that "it" and "them" stand for."""
 
+import re
+
 from turnto.records import record
+from turnto.suggest.finds import is_at_hand
 from turnto.suggest.names import Mention, Name, is_portable, mention_at, mentions_at
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Match, part
@@ -29,7 +32,7 @@ def object_of(
         for each in seen
         if passage.things.is_known(each)
         or is_portable(each, patterns)
-        or (each.is_capitalised and seen[each].cue)
+        or (each.is_capitalised and seen[each].cue and not _is_a_crowd(passage, seen[each]))
     ]
     recent, end = [*passage.before(sentence)[-1:], sentence], len(text[: verb.end()].rstrip())
     if pronoun := patterns.match("them", text, verb.end()):
@@ -65,6 +68,8 @@ def object_of(
         is_titled = is_near and names[0].is_capitalised
         if part(verb, "writing") and not is_titled and (titled := _last_titled(passage, recent, verb, names)):
             return Meant(titled, pronoun.end(), is_familiar=True)
+        if not names and part(verb, "writing") and (asked := _asked_for(passage, sentence, verb)):
+            return Meant(asked, pronoun.end())
         if not names:
             last = [name for name, each in seen.items() if each.sentence in recent]
             is_offered = (
@@ -86,14 +91,25 @@ def object_of(
     return Meant(names, mentions[-1].end if mentions else 0, is_familiar)
 
 
+def _asked_for(passage: Passage, sentence: Sentence, verb: Match) -> list[Name]:
+    """The one thing that the book asks for, and that the paragraph has named in any way."""
+    told = " ".join([*(each.text for each in passage.before(sentence)), sentence.text[: verb.start()]])
+    asked = passage.things.asked_among(map(passage.patterns.stem, re.findall(r"[\w’]+", told.lower())))
+    return asked[:1] if all(each.is_same(asked[0]) for each in asked) else []
+
+
+def _is_a_crowd(passage: Passage, sight: Sight) -> bool:
+    """Of the words "The cell holds Goblins"."""
+    return not sight.mention.article and passage.patterns.is_whole("plural", sight.mention.name.words)
+
+
 def _is_a_place(passage: Passage, sight: Sight) -> bool:
     """Of the words "On a nail hangs…"."""
     return bool(passage.patterns.search("resting_on", sight.sentence.text[: sight.mention.start]))
 
 
 def _is_wanted(passage: Passage, sight: Sight) -> bool:
-    patterns, text = passage.patterns, sight.sentence.text[: sight.mention.start]
-    is_there = not any(patterns.search(key, text) for key in ("not_there", "any_condition", "resting_on"))
+    is_there = is_at_hand(passage, sight) and not _is_a_place(passage, sight)
     return is_there and passage.things.is_asked_exactly(sight.mention.name)
 
 

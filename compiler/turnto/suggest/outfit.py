@@ -1,12 +1,13 @@
 """The things that the reader starts with, or picks before the first paragraph."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from turnto.suggest.marks import Marks, wrapped
 from turnto.suggest.names import Name, mention_at, name_of
-from turnto.suggest.patterns import Patterns, part
+from turnto.suggest.patterns import Patterns
 from turnto.suggest.records import Declaration
 from turnto.suggest.remedies import action_lines
 from turnto.suggest.sentences import Sentence
@@ -15,6 +16,7 @@ from turnto.suggest.things import Things, only
 
 # In sentences.
 _NEAR = 12
+_INTRODUCTION = 5
 
 
 def read_outfit(system: System, things: Things, sentences: Sequence[Sentence], patterns: Patterns) -> None:
@@ -57,12 +59,13 @@ def read_outfit(system: System, things: Things, sentences: Sequence[Sentence], p
 
 def read_potions(system: System, things: Things, sentences: Sequence[Sentence], patterns: Patterns) -> Marks:
     """Of the words "Choose one of these potions", above a line for each. Gives their markers."""
+    first = next((at for at, each in enumerate(sentences) if any(_potions([each], patterns))), 0)
     picks = (
         (at, found)
-        for at, each in enumerate(sentences)
-        if (found := patterns.search("potion_pick", each.text))
+        for at in range(first, max(first - _INTRODUCTION, -1), -1)
+        if (found := patterns.search("potion_pick", sentences[at].text))
     )
-    if not system.rule_set or not (pick := next(picks, None)):
+    if not (system.rule_set and sentences) or not (pick := next(picks, None)):
         return Marks()
     at, found = pick
     near, lines, names = sentences[max(at - 2, 0) : at + _NEAR], list[str](), list[str]()
@@ -88,14 +91,11 @@ def read_potions(system: System, things: Things, sentences: Sequence[Sentence], 
 
 def _potions(sentences: Sequence[Sentence], patterns: Patterns) -> Iterator[tuple[Name, str, str]]:
     """Each with the score that it restores, and all that is said of it."""
-    for sentence in sentences:
-        text = sentence.text
-        if (asides := list(patterns.all("potion_aside", text)))[1:]:
-            kind = part(asides[0], "kind")
-            for each in asides if kind else ():
-                yield name_of(f"{kind} of {each['name']}", patterns), each["what"], each[0]
-        elif (line := patterns.match("potion_line", text)) and (mention := mention_at(text, 0, patterns)):
-            yield mention.name, line["what"], text
+    for text in (each.text for each in sentences if patterns.search("potion", each.text)):
+        named, kind = list(patterns.all("potion_name", text)), next(patterns.all("potion", text))[0]
+        for each, end in zip_longest(named, map(re.Match.start, named[1:])):
+            if effect := patterns.match("potion_effect", text[each.end() : end]):
+                yield name_of(f"{kind} of {each['name']}", patterns), effect["what"], effect.string
 
 
 def read_pick(system: System, things: Things, sentences: Sequence[Sentence], patterns: Patterns) -> None:

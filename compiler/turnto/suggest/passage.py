@@ -111,7 +111,8 @@ class Passage:
         # In "You eat the stew, which restores…", it does so now.
         is_consumed = patterns.search("consuming", text[:at])
         return not is_repeated and all(
-            is_consumed and patterns.is_whole("thing_does", each[0])
+            (is_consumed and patterns.is_whole("thing_does", each[0]))
+            or (each.start() > at and patterns.is_whole("supposing", each[0]))
             for each in patterns.all("elsewhen", text[:end], max(start, won.end() if won else 0))
         )
 

@@ -8,6 +8,8 @@ from turnto.suggest.dice import among, results_of
 from turnto.suggest.holdings import holding
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Match, Patterns, part
+from turnto.suggest.sentences import Sentence
+from turnto.suggest.system import Score
 
 _WORDS = re.compile(r"[^,.;:()!¤]*")
 
@@ -42,6 +44,24 @@ def _kept(passage: Passage, text: str, at: int) -> Condition | None:
                 return None
             return replace(held, test=negated(held.test)) if key != "if_holding" or held.is_negative else held
     return None
+
+
+def lessened(
+    passage: Passage, sentence: Sentence, score: Score, amount: str
+) -> tuple[str, tuple[Sentence, ...], str]:
+    """A loss, as "If you have a shield, you lose only 1" leaves it; that sentence; and any doubt."""
+    patterns, later = passage.patterns, passage.after(sentence)[:2]
+    if not later or not (found := patterns.search("lessened", later[0].text)):
+        return amount, (), ""
+    condition = patterns.match("any_condition", later[0].text)
+    proviso = _kept(passage, later[0].text, 0) if condition and not later[0].links else None
+    # With "If not…", they are branches, and this loss is for all.
+    is_branch = any(patterns.match("if_not", each.text) for each in later[1:])
+    is_plain = score.name == passage.system.life and (part(found, "amount") or part(found, "nothing"))
+    if proviso and is_plain and not is_branch and passage.claim(later[0]):
+        less = patterns.number(found["amount"]) if part(found, "amount") else 0
+        return only_if(str(less), proviso, amount), (later[0],), proviso.doubt
+    return amount, (), "the next sentence seems to lessen it"
 
 
 def of_score(name: str, found: Match, patterns: Patterns) -> Condition | None:

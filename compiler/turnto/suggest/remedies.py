@@ -13,6 +13,7 @@ from turnto.suggest.provisos import added
 from turnto.suggest.records import Declaration, Needs, doubt_about, first_doubt
 from turnto.suggest.sentences import Sentence
 from turnto.suggest.system import UNSEEN, System, plain
+from turnto.suggest.terms import is_prowess
 from turnto.suggest.things import Thing, only
 
 # `lasting_bonus` counts foes. A routine renews it in each paragraph, and few of those have more.
@@ -39,9 +40,11 @@ def read_remedies(passage: Passage) -> None:
             elif passage.is_told(sentence, boost.start()) and passage.claim(sentence, *boost.span()):
                 step = passage.step(sentence, boost.span(), "change", "It lasts for some fights.", rule)
                 passage.steps.append(replace(step, doubt=_COUNTS_FOES))
-        elif boost and patterns.search("while_carried", sentence.text):
+        elif boost and any(patterns.search(key, sentence.text) for key in ("while_carried", "from_now_on")):
             if thing := _last_named(passage, sentence, boost, given):
                 _add_routine(passage, sentence, boost, thing)
+            elif patterns.search("from_now_on", sentence.text):
+                _add_lasting_bonus(passage, sentence, boost)
         elif given and (found := _healing(passage, sentence)):
             thing, effect = _last_named(passage, sentence, found, given), _effect(passage, found)
             is_plain = thing and (
@@ -59,10 +62,7 @@ def _boost(passage: Passage, sentence: Sentence) -> Match | None:
     found = patterns.search("bonus", sentence.text) if "bonus_foes" in system.declared else None
     if not found or not passage.is_free(sentence, *found.span()):
         return None
-    is_attack = patterns.is_whole("attack", found["what"])
-    if is_attack and patterns.search("dice_only", found["what"]):
-        return None
-    return found if is_attack or system.score(found["what"]).name == system.stats[0][0] else None
+    return found if is_prowess(passage, found) and not patterns.search("dice_only", found["what"]) else None
 
 
 def _healing(passage: Passage, sentence: Sentence) -> Match | None:
@@ -141,8 +141,7 @@ def action_lines(system: System, patterns: Patterns, item: str, effect: str, dos
 def _add_routine(passage: Passage, sentence: Sentence, found: Match, thing: Thing) -> None:
     """In each paragraph the bonus is added up afresh, from what the reader then carries."""
     patterns, system = passage.patterns, passage.system
-    bonus = f"lasting_bonus(bonus_held{added(signed(found, patterns), None)}, {_MOST_FOES})"
-    line = f"every_paragraph({bonus}, only_if=has({thing.variable}))"
+    line = _routine(signed(found, patterns), f"has({thing.variable})")
     declared = Declaration(f"wield_{thing.variable}", line, f"The {thing.name.words} counts in every fight.")
     is_weapon = bool(patterns.search("weapon", thing.name.words))
     system.weapon = system.weapon or (thing.variable if is_weapon else "")
@@ -161,6 +160,25 @@ def _add_routine(passage: Passage, sentence: Sentence, found: Match, thing: Thin
     _declare(passage, sentence, found, declared, "routines()", *doubts)
     for step in passage.unconditional[-1:]:
         passage.unconditional[-1] = replace(step, needs=step.needs | afresh)
+
+
+def _add_lasting_bonus(passage: Passage, sentence: Sentence, found: Match) -> None:
+    """Of the words "Add 1 to your Attack Strength from now on", which come with no item."""
+    patterns, system, name = passage.patterns, passage.system, passage.own_name("bonus")
+    is_plain = patterns.is_whole("attack", found["what"]) and not patterns.search(
+        "only_in_some_fights", sentence.text
+    )
+    if not is_plain or name in system.declared or not passage.claim(sentence, *found.span()):
+        return
+    afresh, reason = _bonus_afresh(system), "It counts in every fight from here on."
+    lines = f'{name} = number("{system.label_of("bonus_held")}", max=1, {UNSEEN})\n'
+    system.new[name] = Declaration(name, lines + _routine(signed(found, patterns), f"{name} > 0"), reason)
+    step = passage.step(sentence, found.span(), "change", reason, f"{name} = 1", "routines()")
+    passage.steps.append(replace(step, needs=step.needs | afresh))
+
+
+def _routine(bonus: int, test: str) -> str:
+    return f"every_paragraph(lasting_bonus(bonus_held{added(bonus, None)}, {_MOST_FOES}), only_if={test})"
 
 
 def _bonus_afresh(system: System) -> Needs:
@@ -197,9 +215,15 @@ def _last_named(passage: Passage, sentence: Sentence, found: Match, given: list[
     for text in reversed(texts):
         for word in reversed(re.findall(r"\w+", text) if given else []):
             noun = name_of(word, patterns).noun
-            if alike := [each for each in given if each.name.noun == noun]:
+            alike = [each for each in given if each.name.noun == noun]
+            if alike := alike or [
+                each for each in given if each.name.is_vessel and noun in each.name.telling
+            ]:
                 return only(alike) or only([each for each in alike if each.name.words in text])
-    return only(given)
+    # "The salve…" is not about the one thing that is given, if that is a rope.
+    subject = mention_at(sentence.text, 0, patterns)
+    is_another = subject and patterns.is_whole("remedy", subject.name.noun)
+    return only([each for each in given if not is_another or patterns.is_whole("remedy", each.name.noun)])
 
 
 def _effect(passage: Passage, found: Match) -> str:

@@ -42,11 +42,11 @@ class Rolls:
         if (
             self.test
             and (found := patterns.match("if_outcome", text, start))
-            and (patterns.match("if", text, start) or found.end() == len(text))
+            and (patterns.match("if", text, start) or found[0].endswith("?"))
         ):
             is_good = bool(part(found, "good"))
-            # "Lucky?" is the whole sentence, and stays as it is.
-            end = found.end() if found.end() < len(text) else 0
+            # "Lucky?" stays as it is.
+            end = 0 if found[0].endswith("?") else found.end()
             return Condition(
                 "test", "passed" if is_good else "not passed", end, is_negative=not is_good, setup=self.test
             )
@@ -73,18 +73,19 @@ class Rolls:
 
     def _rolled(self, roll: Setup, found: Match) -> Condition:
         if not part(found, "results"):
-            named = (each[0] for each in self._patterns.all("score", roll.sentence.text))
+            system = self._passage.system
+            named = (system.score(each[0]).name for each in self._patterns.all("score", roll.sentence.text))
             # "If it is 16 or more… If it is less" is about that figure.
             if not part(found, "what") and not self._compared and self._answered is roll:
                 return Condition("else", end=found.end())
             is_added = roll.possible is ANY_SCORE
-            self._compared = score = part(found, "what") or self._compared or next(named, "")
+            own = system.score(found["what"]).name if part(found, "what") else ""
+            self._compared = score = own or self._compared or next(named, "")
             if not score or (is_added and not part(found, "what")):
                 return Condition("unread")
             signs = {"at_most": "<=", "at_least": ">=", "below": "<", "above": ">"}
             sign = next(sign for name, sign in signs.items() if part(found, name))
-            test = f"{roll.name} {sign} {self._passage.system.score(score).name}"
-            return Condition("roll", test, found.end(), setup=roll)
+            return Condition("roll", f"{roll.name} {sign} {score}", found.end(), setup=roll)
         results = results_of(found["results"], roll.possible, self._patterns)
         if not results:
             # No author writes a branch that cannot come up, so something was added that was not read.
@@ -106,11 +107,15 @@ class Rolls:
         """Takes up any test or roll that it calls for."""
         passage, patterns, text = self._passage, self._patterns, sentence.text
         is_retried = patterns.search("rolling_again" if sentence.links else "retrying", text)
-        if (earlier := self.test or self._roll) and is_retried:
+        if (
+            (earlier := self.test or self._roll)
+            and is_retried
+            and passage.is_free(sentence, *is_retried.span())
+        ):
             earlier.doubt = earlier.doubt or "it seems to be tried more than once"
         if not (found := patterns.search("test", text) or patterns.search("roll", text)):
             return
-        self.test, self._roll, self.has_rolled = None, None, True
+        self.test, self._roll, self.has_rolled, self._compared = None, None, True, ""
         is_told = (passage.is_told(sentence, found.start()) or part(found, "what")) and not patterns.search(
             "repeated", text
         )
@@ -148,7 +153,13 @@ class Rolls:
             self.test = Setup(sentence, found.span(), call, "passed", doubt=doubt) if call else None
         elif dice := dice_in(found, patterns, passage.aside_to(sentence)):
             self._roll = Setup(sentence, found.span(), f'roll("{dice}")', "rolled", totals(dice), doubt)
-            if score:
+            if other := patterns.match("against_another", text, found.end()):
+                call, most = f"{self._roll.call} - {self._roll.call}", len(totals(dice))
+                self._roll = Setup(
+                    sentence, (found.start(), other.end()), call, "total", range(1 - most, most), doubt
+                )
+                self._compared = "0"
+            elif score:
                 call = f"{self._roll.call} + {passage.system.score(score['what']).name}"
                 self._roll = Setup(sentence, (found.start(), score.end()), call, "total", ANY_SCORE, doubt)
         if (setup := self._roll or self.test) and modifier:

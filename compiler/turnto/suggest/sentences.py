@@ -69,6 +69,11 @@ class Sentence:
         """Whether it was cut from a longer sentence, at a link."""
         return self.text[0].islower() or (not self.is_last and self.text[-1] in f"{LINK}),;")
 
+    @property
+    def question(self) -> str:
+        """The words "Climb the wall?", if a link follows them."""
+        return self.text[: self.text.partition(LINK)[0].rfind("?") + 1] if self.links else ""
+
     def place(self, offset: int, length: int = 0) -> Span:
         return span_at(self.block.span, self.source, offset, length).settled()
 
@@ -183,4 +188,6 @@ def _cuts(text: str, patterns: Patterns) -> list[int]:
     cuts = {each.end() for each in _STOP.finditer(text)}
     for pattern in patterns.each("run_on"):
         cuts.update(each.end() for each in pattern.finditer(text))
+    for pattern in patterns.each("linked_question") if LINK in text else ():
+        cuts.difference_update(each.end() for each in pattern.finditer(text))
     return sorted(cuts)

@@ -31,7 +31,7 @@ def read_shops(passage: Passage) -> None:
             marks = after(sentences[-1], Rank.BLOCK_AFTER, f"\n\n[]{{{rule}}}")
             for each in sentences:
                 # An aside in brackets may say what the ware does.
-                aside = re.search(r"\(.*\)", each.text)
+                aside = None if patterns.search("as_food", each.text) else re.search(r"\(.*\)", each.text)
                 passage.claim(each, 0, aside.start() if aside else None)
                 passage.claim(each, aside.end() if aside else 0)
             needs = passage.system.needs(rule)
@@ -110,8 +110,9 @@ def _is_ware(passage: Passage, offer: Match) -> bool:
 def _shop(passage: Passage, offers: list[Match]) -> str:
     patterns, prices = passage.patterns, {}
     for offer in offers:
-        if patterns.is_whole("goods", offer["name"]):
-            variable = passage.system.score(offer["name"]).name
+        food = patterns.search("as_food", offer.string[offer.start() : offer.end()])
+        if patterns.is_whole("goods", words := food["what"] if food else offer["name"]):
+            variable = passage.system.score(words).name
         else:
             thing = passage.things.given(name := name_of(offer["name"], patterns))
             thing.givers.setdefault(passage.paragraph.id, name)

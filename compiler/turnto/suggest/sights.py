@@ -68,6 +68,7 @@ def sights_in(passage: Passage, sentence: Sentence, start: int) -> list[Sight]:
             # "…5 Gold Pieces in one sack, and a knife in another"
             is_listed = patterns.search("last_in_list", text[: article.start()])
             cue = patterns.search("finding", text[: article.start()], start) if is_listed else None
+            cue = cue or (_money_before(passage, text[: article.start()]) if is_listed else None)
             met[mention.start] = Sight(sentence, mention, cue)
     for article in patterns.all("article", text, start) if patterns.search("acquiring", text, start) else ():
         is_within = any(each.mention.start <= article.start() < each.mention.end for each in met.values())
@@ -91,6 +92,12 @@ def sights_in(passage: Passage, sentence: Sentence, start: int) -> list[Sight]:
         and not patterns.search("likened_to", text[:at], max(at - 12, 0))
         and not any(first < at and "," not in text[first:at] for first in asked)
     ]
+
+
+def _money_before(passage: Passage, text: str) -> Match | None:
+    """What is listed with "7 Gold Pieces" is found with them."""
+    is_price = any(passage.patterns.search(key, text) for key in ("not_gained", "not_found"))
+    return None if is_price else passage.patterns.search("found_goods", text)
 
 
 def _with_its_material(passage: Passage, sight: Sight) -> Sight:

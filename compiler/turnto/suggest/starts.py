@@ -33,9 +33,13 @@ def read_starts(system: System, sentences: Sequence[Sentence], patterns: Pattern
         elif system.rule_set and not score.is_item and not has_characters:
             _redefine(system, system.declared[score.name], value, highest(start), reason)
     _keep_within_starts(system, starts | fixed, sentences, patterns)
+    last = ""
     for sentence in sentences:
         found = patterns.search("at_zero", sentence.text)
-        if found and len(sentence.links) == 1 and (score := system.score(found["what"])).name in system.new:
+        # "It" is the score that the block has named last.
+        named = [each[0] for each in patterns.all("score", sentence.text[: found.end() if found else None])]
+        last = named[-1] if named else "" if sentence.is_first else last
+        if found and last and len(sentence.links) == 1 and (score := system.score(last)).name in system.new:
             limit = patterns.number(found["amount"])
             line = (
                 f"when({score.name} {'>=' if limit else '<='} {limit}, then=[[{sentence.links[0].target}]])"

@@ -20,6 +20,7 @@ _STAT = re.compile(r"; ([^;{]+?) \{(\w+)\}")
 # The names that suggestions give to what they work out in a paragraph.
 _LOCAL_NAMES = (
     "passed",
+    "bet",
     "total",
     "is_back",
     "rolled",
@@ -107,6 +108,10 @@ class System:
 
     def score(self, words: str) -> Score:
         return self.scores[plain(words)]
+
+    def has_some(self, words: str) -> str:
+        score = self.score(words)
+        return f"has({score.name})" if score.is_item else f"{score.name} > 0"
 
     def label_of(self, name: str) -> str:
         return self.declared[name].label if name in self.declared else self._labels[name]

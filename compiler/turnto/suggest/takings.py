@@ -1,26 +1,19 @@
-"""Items that are found and taken."""
+"""Items that the reader is told to take, or comes by."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 
+from turnto.suggest.finds import Evidence, evidence_for, has_a_use, is_conditional, is_gift, past_question
 from turnto.suggest.names import Name, is_portable, mention_at, name_of
 from turnto.suggest.objects import UNSURE, Meant, object_of
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Match, either, part
-from turnto.suggest.sentences import LINK, Sentence
+from turnto.suggest.sentences import Sentence
 from turnto.suggest.sights import Sight, is_listed_thing, sights_below, sights_in
 
 HANDLED = "it may only be handled, and not kept"
 _NOT_TAKEN = "it is found, but the book does not say that it is taken"
-
-
-class Evidence(Enum):
-    TOLD = auto()  # "Add it to your sheet."
-    FOUND = auto()  # "You find a key", where the book asks for a key
-    SHOWN = auto()  # "A key lies on the table", and nowhere else is one to be had
-    SEEN = auto()  # "The door needs a key."
 
 
 @dataclass
@@ -77,7 +70,7 @@ def _takings(passage: Passage) -> Iterator[Taking]:
     seen: dict[Name, Sight] = {}
     taken, doubted = list[Name](), list[Name]()
     for sentence in passage.sentences:
-        text, start = sentence.text, _past_question(passage, sentence)
+        text, start = sentence.text, past_question(passage, sentence)
         met, is_named = (
             sights_in(
                 passage, sentence, 0 if patterns.search("if_chosen", text) and start < len(text) else start
@@ -134,7 +127,7 @@ def _takings(passage: Passage) -> Iterator[Taking]:
     for name, sight in seen.items():
         is_wanted = name.telling and passage.things.is_asked_in_full(name)
         is_item = is_portable(name, patterns) or name.is_capitalised or sight.cue or is_wanted
-        if is_item and not _is_among(name, taken) and _has_a_use(passage, sight):
+        if is_item and not _is_among(name, taken) and has_a_use(passage, sight, seen.values()):
             taken.append(name)
             words = sight.mention.start, sight.mention.end
             yield Taking(passage, sight.sentence, words, [name], Evidence.FOUND, True)
@@ -146,10 +139,10 @@ def _takings(passage: Passage) -> Iterator[Taking]:
                 sight.sentence,
                 words,
                 [name],
-                _evidence(passage, sight),
+                evidence_for(passage, sight),
                 is_listed_thing(passage, sight.sentence),
             )
-        elif not _is_among(name, taken) and _is_gift(passage, sight):
+        elif not _is_among(name, taken) and is_gift(passage, sight):
             taken.append(name)
             words = sight.mention.start, sight.mention.end
             # Capitals are how a book marks what goes on the sheet.
@@ -157,43 +150,6 @@ def _takings(passage: Passage) -> Iterator[Taking]:
                 yield Taking(passage, sight.sentence, words, [name], Evidence.FOUND, True)
             else:
                 yield Taking(passage, sight.sentence, words, [name], Evidence.SEEN, True, doubt=_NOT_TAKEN)
-
-
-def _has_a_use(passage: Passage, sight: Sight) -> bool:
-    """Of the words "a pair of gloves, which add 1 to your Attack Strength". Nobody is told so in vain."""
-    patterns, text = passage.patterns, sight.sentence.text
-    said = patterns.match("with_a_use", text, sight.mention.end)
-    is_for_later = said and any(
-        patterns.search(key, text, said.end()) for key in ("while_carried", "later_use")
-    )
-    is_open = (
-        sight.sentence.links
-        or patterns.search("two_stats", text)
-        or patterns.search("price" if sight.cue else "price_named", text)
-        or _is_conditional(passage, sight.sentence)
-    )
-    return bool(is_for_later and not is_open and not _is_choice(passage, sight.sentence, sight.mention.name))
-
-
-def _is_gift(passage: Passage, sight: Sight) -> bool:
-    """Whether the reader plainly finds it or is handed it, though no question about it follows."""
-    patterns, name, text = passage.patterns, sight.mention.name, sight.sentence.text
-    is_own = sight.cue and (
-        sight.cue.re in patterns.each("giving")
-        or patterns.search("own_finding", text)
-        or is_listed_thing(passage, sight.sentence)
-        or patterns.is_whole("remedy", name.noun)
-    )
-    is_open = (
-        sight.sentence.links
-        or patterns.search("any_condition", text, _past_question(passage, sight.sentence))
-        or patterns.search("tasting", text)
-        or _is_conditional(passage, sight.sentence)
-        or _is_choice(passage, sight.sentence, name)
-    )
-    is_new = name.is_capitalised or not patterns.is_whole("old_article", sight.mention.article)
-    is_handed = sight.cue and sight.cue.re in patterns.each("giving") and name.is_capitalised
-    return bool(is_own and is_new and (is_portable(name, patterns) or is_handed) and not is_open)
 
 
 def _is_named_again(passage: Passage, text: str, verb: Match, is_pronoun: bool) -> bool:
@@ -212,62 +168,11 @@ def _is_among(name: Name, others: list[Name]) -> bool:
     return any(each.is_same(name) or each.is_vaguer(name) or name.is_vaguer(each) for each in others)
 
 
-def _evidence(passage: Passage, sight: Sight) -> Evidence:
-    patterns, text, mention = passage.patterns, sight.sentence.text, sight.mention
-    if not passage.things.is_asked_exactly(mention.name):
-        return Evidence.SEEN
-    is_open = sight.sentence.links or _is_choice(passage, sight.sentence, mention.name)
-    is_mine = patterns.is_whole("owned", mention.article) or patterns.is_whole("old_article", mention.article)
-    # In "he wipes the blood from his knife", it stays his.
-    if patterns.match("still_anothers", text, max(text.rfind(" ", 0, max(mention.start - 1, 0)), 0)):
-        return Evidence.SEEN
-    if patterns.search("acquiring", text) and not (is_open or is_mine or patterns.search("unreal", text)):
-        return Evidence.FOUND if passage.things.is_asked_in_full(mention.name) else Evidence.SEEN
-    if is_open or (patterns.is_whole("old_article", mention.article) and not _is_come_upon(passage, sight)):
-        return Evidence.SEEN
-    if _is_found(passage, sight):
-        return Evidence.FOUND
-    is_shown = (
-        sight.cue
-        or patterns.search("showing", text[: mention.start])
-        or patterns.match("lying", text, mention.end)
-    )
-    is_telling = is_portable(mention.name, patterns) and passage.things.is_asked_in_full(mention.name)
-    # "A gold ring", where the book asks for just that.
-    is_there = (mention.name.telling or mention.name.is_capitalised) and not any(
-        patterns.search(key, text[: mention.start]) for key in ("not_there", "any_condition")
-    )
-    return Evidence.SHOWN if (is_shown or is_there) and is_telling else Evidence.SEEN
-
-
-def _is_come_upon(passage: Passage, sight: Sight) -> bool:
-    """Of the words "You have found the Moon Sword", of which the reader may have heard."""
-    if sight.cue and sight.cue.re in passage.patterns.each("giving"):
-        return not passage.patterns.is_whole("owned", sight.mention.article)
-    is_new = sight.cue and passage.patterns.match("coming_upon", sight.cue[0])
-    if passage.patterns.search("swallowing", sight.sentence.text, sight.mention.end):
-        return False
-    return bool(is_new and sight.mention.name.words != sight.mention.name.words.lower()) and _is_found(
-        passage, sight
-    )
-
-
-def _is_found(passage: Passage, sight: Sight) -> bool:
-    patterns, cue = passage.patterns, sight.cue
-    return bool(
-        cue and (cue.re in patterns.each("giving") or patterns.search("own_finding", sight.sentence.text))
-    )
-
-
 def _where_found(taking: Taking, seen: dict[Name, Sight]) -> Iterator[Taking]:
     """ "Take what you like" gives what only a lucky reader found to that reader alone."""
     for name in list(taking.names):
         sight = seen.get(name)
-        if (
-            sight
-            and sight.sentence is not taking.sentence
-            and _is_conditional(taking.passage, sight.sentence)
-        ):
+        if sight and sight.sentence is not taking.sentence and is_conditional(taking.passage, sight.sentence):
             taking.names.remove(name)
             yield replace(
                 taking, sentence=sight.sentence, words=(sight.mention.start, sight.mention.end), names=[name]
@@ -275,41 +180,15 @@ def _where_found(taking: Taking, seen: dict[Name, Sight]) -> Iterator[Taking]:
     yield from [taking] if taking.names else []
 
 
-def _is_conditional(passage: Passage, sentence: Sentence) -> bool:
-    return bool(passage.patterns.search("branch_opening", sentence.text)) and not passage.patterns.search(
-        "if_won", sentence.text
-    )
-
-
-def _past_question(passage: Passage, sentence: Sentence) -> int:
-    """What a condition or a choice names is not thereby taken."""
-    patterns, text = passage.patterns, sentence.text
-    opening = patterns.past_opening(text)
-    if (
-        text.endswith("?")
-        or patterns.search("asks_holding", text)
-        or (sentence.links and patterns.search("question_opening", text))
-    ):
-        return len(text)
-    is_condition = patterns.match("any_condition", text, opening)
-    ends = (patterns.match("if_won", text, opening, after) for after in ("<condition_end>", ""))
-    if is_condition and (won := next(filter(None, ends), None)):
-        return won.end()
-    if is_condition and (sentence.links or not patterns.search("if_chosen", text)):
-        is_list = sentence.links and patterns.search("if_holding", text)
-        return (text.partition(LINK)[0].rfind(",") if is_list else text.find(",")) + 1 or len(text)
-    return 0
-
-
 def _taking(passage: Passage, sentence: Sentence, verb: Match, seen: dict[Name, Sight]) -> Taking | None:
     patterns, text = passage.patterns, sentence.text
     clause = text[:end] if (end := text.find(";", verb.end())) > 0 else text
     is_optional = bool(patterns.search("optional", clause) or patterns.search("if_chosen", clause))
     meant = object_of(passage, sentence, verb, seen, is_optional)
-    is_titled = patterns.match("writing_down", verb[0]) and all(
-        each.is_capitalised and is_portable(each, patterns) for each in meant.names
+    is_noted = patterns.match("writing_down", text, verb.start()) and all(
+        passage.things.is_known(each) or is_portable(each, patterns) for each in meant.names
     )
-    if not (part(verb, "writing") and (is_titled or patterns.match("onto_sheet", text, meant.end))):
+    if not (part(verb, "writing") and (is_noted or patterns.match("onto_sheet", text, meant.end))):
         meant = _carried_off(passage, sentence, verb, seen, meant, is_optional)
     # In "Take 5 Gold Pieces and a rope", the money has a rule of its own.
     goods = list(patterns.all("found_goods", text[: meant.end], verb.end()))
@@ -378,12 +257,3 @@ def _carried_off(
     is_drunk = meant.is_familiar and any(patterns.is_whole("remedy", each.noun) for each in names)
     is_drunk &= not all(each.is_capitalised for each in names)
     return replace(meant, names=names, doubt="it may be drunk, and not kept" if is_drunk else doubt)
-
-
-def _is_choice(passage: Passage, sentence: Sentence, name: Name) -> bool:
-    """Whether what follows leaves it open that the thing is taken."""
-    later = passage.after(sentence)
-    ways = [each.text.partition(LINK)[0].lower() for each in later if each.links or each.text.endswith("?")]
-    return any(name.noun in each or passage.patterns.search("choosing_goods", each) for each in ways) or any(
-        passage.patterns.search("leaving", each.text) for each in later
-    )

@@ -59,9 +59,9 @@ class Terms:
         self.doubt = self.doubt or (UNCLEAR if self.passage.goes_on_from_condition(sentence) else "")
         self.cover(sentence)
 
-    def put(self, parameter: str, value: int, usual: int, sentence: Sentence) -> None:
-        """It stays as `usual` for a reader who does not meet a condition that the sentence sets."""
-        proviso = proviso_in(self.passage, sentence.text)
+    def put(self, parameter: str, value: int, usual: int, sentence: Sentence, start: int = 0) -> None:
+        """It stays as `usual` for a reader who does not meet a condition that the sentence sets from `start`."""
+        proviso = proviso_in(self.passage, sentence.text, start)
         self.arguments[parameter] = only_if(str(value), proviso, str(usual))
         self.doubt = self.doubt or (proviso.doubt if proviso else "")
         self.cover(sentence)
@@ -75,6 +75,12 @@ class Terms:
         for each in said:
             self.cover(each)
             self.marks |= for_paper(each)
+
+
+def is_prowess(passage: Passage, found: Match) -> bool:
+    """Whether these words are about the reader's roll in a fight, or the score that is added to it."""
+    what, system = found["what"], passage.system
+    return passage.patterns.is_whole("attack", what) or system.score(what).name == system.stats[0][0]
 
 
 def rounds_in(found: Match, patterns: Patterns) -> int:

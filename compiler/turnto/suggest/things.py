@@ -1,7 +1,7 @@
 """The things that a book gives and asks for. One thing may be worded in several ways."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from turnto.suggest.names import Name, name_of
@@ -82,6 +82,13 @@ class Things:
     def note_asked(self, name: Name) -> None:
         self._asked_by_noun.setdefault(name.noun, []).append(name)
 
+    def asked_among(self, words: Iterable[str]) -> list[Name]:
+        """The things that are asked for, and whose every telling word is among these."""
+        said = dict.fromkeys(words)
+        return [
+            each for word in said for each in self._asked_by_noun.get(word, ()) if each.telling <= said.keys()
+        ]
+
     def _is_asked_within(self, name: Name) -> bool:
         return any(name.holds(each) for word in name.telling for each in self._asked_by_noun.get(word, ()))
 
@@ -120,7 +127,7 @@ class Things:
 
     def given(self, name: Name, more: str = "") -> Thing:
         """The thing that this gives, declared if it is new. The fullest names must come first."""
-        name, alike = self._without_owner(name), self._by_noun.setdefault(name.noun, [])
+        name, alike = self._as_asked(self._without_owner(name)), self._by_noun.setdefault(name.noun, [])
         # A good rope and an old rope are alike, if the book only asks for a rope.
         asked = [each for each in self._asked_by_noun.get(name.noun, ()) if not each.telling]
         if asked and not name.is_capitalised and not any(each.incidental for each in asked):
@@ -137,6 +144,14 @@ class Things:
             return name
         shorter = name_of(name.words[owner.end() :], self._patterns)
         return shorter if self.is_asked_in_full(shorter) or self.is_usual(shorter) else name
+
+    def _as_asked(self, name: Name) -> Name:
+        """A slim silver dagger is the silver dagger, if the book asks for that and never for a slim one."""
+        vaguer = {
+            each.telling: each for each in self._asked_by_noun.get(name.noun, ()) if each.telling and each.is_vaguer(name)
+        }
+        is_described = len(vaguer) == 1 and name.words[0].islower() and not self.is_asked_in_full(name)
+        return next(iter(vaguer.values())) if is_described else name
 
     def _new(self, name: Name, more: str) -> Thing:
         alike = self._by_noun.setdefault(name.noun, [])

@@ -10,6 +10,7 @@ from turnto.diagnostics.spans import offset_of
 from turnto.languages import Language
 from turnto.model.book import Book, Paragraph
 from turnto.states.budget import Progress
+from turnto.suggest.bets import read_bets
 from turnto.suggest.branches import governed_steps
 from turnto.suggest.changes import read_changes, read_ticks
 from turnto.suggest.clues import read_clues
@@ -40,6 +41,7 @@ from turnto.suggest.recognising import system_of
 from turnto.suggest.records import Step, Suggestion, unread
 from turnto.suggest.remedies import read_remedies
 from turnto.suggest.reminders import set_reminders_aside
+from turnto.suggest.retries import read_retries
 from turnto.suggest.returns import read_returns
 from turnto.suggest.sentences import OPAQUE, Sentence, sentences_of
 from turnto.suggest.shops import read_sales, read_shops
@@ -202,6 +204,7 @@ def _read_steps(passages: Sequence[Passage], cut_off: Collection[str], progress:
     add_takings(all_takings(_counted(passages, progress)))
     for passage in _counted(passages, progress):
         read_fights(passage)
+        read_bets(passage)
         read_sales(passage)
         read_meals(passage)
         read_ticks(passage)
@@ -213,6 +216,7 @@ def _read_steps(passages: Sequence[Passage], cut_off: Collection[str], progress:
         read_goods(passage)
         read_payments(passage)
         read_drops(passage)
+        read_retries(passage)
     for passage in passages:
         read_prices_ahead(passage, by_id)
     read_returns(passages, cut_off)

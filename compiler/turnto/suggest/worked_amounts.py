@@ -48,6 +48,8 @@ def _all_or_half(passage: Passage, sentence: Sentence) -> Iterator[Step]:
     if not (found := patterns.search("losing_all", sentence.text)):
         return
     scores = [passage.system.score(each[0]) for each in patterns.all("score", found["what"])]
+    if patterns.match("all_your", found[0]) and patterns.search("still_yours", sentence.text):
+        return
     is_told = part(found, "stolen") or passage.is_told(sentence, found.start())
     if any(each.is_item for each in scores) or not (
         is_told
@@ -117,7 +119,9 @@ def _rolled(passage: Passage, sentence: Sentence) -> Iterator[Step]:
     if not (found := patterns.search("rolled_change", sentence.text)):
         return
     if part(found, "dice"):
-        if (dice := dice_in(found, patterns)) and passage.obeys(sentence, found):
+        is_found = patterns.match("as_many", found[0]) and not patterns.search("losing", sentence.text)
+        is_stated = passage.claim(sentence, *found.span()) if is_found else passage.obeys(sentence, found)
+        if (dice := dice_in(found, patterns)) and is_stated:
             yield from _step(passage, sentence, found, f'roll("{dice}")')
         return
     between: list[Sentence] = []
@@ -178,7 +182,9 @@ def _rolled(passage: Passage, sentence: Sentence) -> Iterator[Step]:
     if patterns.search("arithmetic", rest):
         doubts.append(ALTERED)
     for step in _step(passage, sentence, found, amount):
-        yield replace(step, covers=(earlier, *between), doubt=first_doubt(doubts))
+        yield replace(
+            step, covers=(earlier, *between, *step.covers), doubt=first_doubt([*doubts, step.doubt])
+        )
 
 
 def _step(passage: Passage, sentence: Sentence, found: Match, amount: str) -> Iterator[Step]:
