@@ -218,3 +218,40 @@ def test_the_other_foes_wound_a_reader_whose_total_is_lower():
     assert play["stamina"] == 16
     play.roll(*HIT).roll(6, 6).roll(6, 6)
     assert (play["stamina"], play.choices) == (14, ["on"])
+
+
+def with_rule(body, terms, stamina=5):
+    rules = f"```rules\ndef odd():\n    {body}\n```"
+    return classic(f'{rules}\n\n{{fight("Foe", 9, {stamina}, luck=False, {terms})}}')
+
+
+def test_a_foe_regains_no_more_than_it_began_with():
+    play = with_rule("change_foe_stamina(3)", "on_wound=odd", 4).roll(*HIT, *WOUND, *WOUND, *HIT)
+    assert play.choices != ["on"]
+    assert play.roll(*HIT).choices == ["on"]
+
+
+def test_a_blow_that_is_undone_leaves_the_foe_as_it_was():
+    play = with_rule('change_foe_stamina(4 if roll("1d6") == 1 else 0)', "on_hit=odd", 3)
+    assert play.roll(*HIT, 6).roll(*HIT, 1).choices != ["on"]
+    assert play.roll(*HIT, 6).choices == ["on"]
+
+
+def test_a_double_six_can_kill_before_the_foe_strikes():
+    play = with_rule("change_foe_stamina(-99)", "on_double=odd, double=6, bonus=-9").roll(5, 5, 6, 6)
+    assert play["stamina"] == 16
+    assert (play.roll(6, 6, 6, 6).choices, play["stamina"]) == (["on"], 16)
+
+
+def test_any_double_of_the_foe_counts():
+    play = with_rule("change_foe_stamina(-99)", "on_foe_double=odd").roll(3, 3, 2, 4)
+    assert play.choices != ["on"]
+    assert play.roll(3, 3, 3, 3).choices == ["on"]
+
+
+def test_a_change_before_a_fight_waits_for_the_next_foe_alone():
+    play = classic(
+        '{change_foe_stamina(-2)} {fight("One", 9, 4, luck=False)} {fight("Two", 9, 4, luck=False)}'
+    )
+    assert play.roll(*HIT, *HIT).choices != ["on"]
+    assert play.roll(*HIT).choices == ["on"]

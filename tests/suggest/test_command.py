@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from support.books import ROOT, links_of, run, run_json, workspace_for, write_files
-from support.suggesting import FOE, book_with, written
+from support.suggesting import FOE, book_with, suggestions_for, written
 from support.wording import editions, plain
 from turnto.workspace.suggestions import Advice
 
@@ -136,6 +136,22 @@ def test_accept_takes_the_uncertain_ones_of_a_paragraph(tmp_path):
     assert status == 2 and "Paragraph 7 has no suggestion" in error
     assert run("suggest", path, "--write", "--accept", "1")[0] == 0
     assert "black. {end}" in path.read_text("utf-8")
+
+
+def test_what_is_accepted_later_joins_the_rules_block():
+    book = written(book_with("You find 2 Gold Pieces, and a lantern. Turn to 2."))
+    after = written(book, ["1"])
+    assert "lantern" not in book.partition("## 1")[0] and after.count("```rules") == 1
+    assert after.index("gold = number(") < after.index("lantern = item(")
+
+
+def test_a_doubt_is_the_same_once_the_rest_of_its_paragraph_is_written():
+    book = book_with("Lose 1 STAMINA. You may lose 2 STAMINA to force the door. Turn to 2.")
+    before, after = (
+        [(each.after, each.doubt) for each in suggestions_for(it) if each.doubt]
+        for it in (book, written(book))
+    )
+    assert len(before) == 1 and [each[1] for each in after] == [before[0][1]]
 
 
 def test_a_manuscript_is_never_written_to():

@@ -18,7 +18,7 @@ ROPE = "Note the rope on your sheet."
         ("THIEF SKILL 7 STAMINA 6\n\nYou may escape, and turn to 3.", "nowhere to go"),
         ("Test your Stamina. If you succeed, turn to 2. If you fail, turn to 3.", "only two dice"),
         (
-            "If you want to force the lid, Test your Luck. If you are Lucky, gain 2 Gold Pieces. Turn to 2.",
+            "If you want to force the lid, roll one die. On a 6, gain 2 Gold Pieces. Turn to 2.",
             "not every reader",
         ),
         ("Test your Luck? If you are Lucky, turn to 2.\n\nLeave? Turn to 3.", "free not to roll"),
@@ -40,6 +40,21 @@ ROPE = "Note the rope on your sheet."
             "Roll one die. If you are an archer, add the usual bonus. On 1-4, turn to 2. On 5-6, turn to 3.",
             "altered",
         ),
+        ("Pay 2 Gold Pieces, or else breathe into the jar and lose 2 STAMINA. Turn to 2.", "choice"),
+        (
+            "He wants 4 Gold Pieces or a meal. If you pay either price, turn to 2. If not, turn to 3.",
+            "choice",
+        ),
+        (
+            "OX SKILL 9 STAMINA 9\n\nWhoever is first to win three rounds is the victor. Turn to 2.",
+            "of its own",
+        ),
+        (
+            "IMP SKILL 9 STAMINA 9\n\nIf you have a rope, you trip it. "
+            "Reduce its SKILL by 2. If you win, turn to 2.",
+            "how far",
+        ),
+        ("Bitter Drops cost 4 Gold Pieces and remove 1 LUCK. Turn to 2.", "price"),
         ("You discard the rope and hurry on. Turn to 2.", "cross it off"),
     ],
 )

@@ -28,6 +28,11 @@ def test_an_item_with_two_names_is_a_finding():
     assert len(re.findall(r"item\(", written(book))) == 1
 
 
+def test_a_fuller_description_is_no_second_name():
+    book = book_with("Note the heavy iron key on your sheet. Turn to 2.", "You may take the Iron Key.")
+    assert findings(book) == []
+
+
 def test_keys_of_two_metals_are_two_items():
     book = book_with("Note the iron key on your sheet. Turn to 2.", "You may take the tin key.")
     assert findings(book) == []

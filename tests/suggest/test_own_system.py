@@ -97,6 +97,11 @@ def test_what_the_rules_do_not_tell_is_in_doubt_but_can_be_accepted():
     assert play.pick("2", "no").at == "death"
 
 
+def test_a_doubtful_fight_can_still_be_accepted_once_the_rest_is_written():
+    book = written(SCORES + STORY.format("Lose 2 GRIT. Turn to 2."))
+    assert "{grit -= 2}" in book and "{fight(" not in book and "{fight(" in written(book, ["2"])
+
+
 def test_a_score_that_rises_to_a_limit_sends_the_reader_away():
     rules = "# Rules\n\nYour DREAD grows. It begins at zero. If your DREAD ever reaches 3, turn to 4.\n\n"
     book = written(rules + STORY.format("Gain 2 DREAD. Add 2 to your DREAD. Turn to 2."))

@@ -187,3 +187,54 @@ def test_a_rampage_book_is_known_by_its_reminders():
     assert play.pick("2").choices == ["1"]
     assert play.pick("1", "3").at == "3"
     assert (play["tuff"], play["time"]) == (5, 3)
+
+
+def test_a_penalty_begins_with_the_wound_that_causes_it():
+    rule = "The first time it wounds you, reduce your SKILL by 1 for the rest of this fight."
+    assert fighting(rule).roll(*TIE)["stamina"] == 18
+    play = fighting(rule).roll(*WOUND, *TIE, *WOUND)
+    assert (play["stamina"], play["skill"]) == (12, 9)
+    assert play.roll(3, 4, 3, 3)["stamina"] == 12
+
+
+def test_a_fight_that_lasts_too_long_can_kill():
+    rule = "If the fight is not over by the end of the second round, you sink and your adventure ends here."
+    assert fighting(rule).roll(*TIE)["stamina"] == 18
+    assert fighting(rule).roll(*TIE, *TIE)["stamina"] == 0
+
+
+def test_a_double_can_kill_the_foe_or_send_the_reader_away():
+    kill = "If you ever roll a double 6 for your Attack Strength, you kill it outright."
+    assert fighting(kill).roll(*HIT).choices == ["2"]
+    assert fighting("If the boar rolls a double, turn to 3.").roll(3, 3).roll(2).roll(2).at == "3"
+
+
+def test_what_a_foe_takes_or_regains_is_its_own():
+    rule = "Each time you wound it, roll one die: on a 6 it takes 20 points of damage."
+    play = fighting(rule).roll(*HIT).roll(6)
+    assert (play["stamina"], play.choices) == (18, ["2"])
+    assert fighting("After every round it gets 1 STAMINA back.").roll(*TIE)["stamina"] == 18
+
+
+def test_an_item_can_spare_the_reader_an_event():
+    rule = "After every Attack Round, roll one die. On a 1, lose 1 STAMINA, unless you have a shield."
+    fight = f"{BOAR}\n\nYou may not use LUCK. {rule} If you win, turn to 2."
+    assert playing(fight, gives="Note the shield on your sheet.").roll(*TIE).roll(1)["stamina"] == 17
+    assert playing(f"Note the shield on your sheet.\n\n{fight}").roll(*TIE).roll(1)["stamina"] == 18
+
+
+def test_a_second_weapon_takes_the_place_of_the_first():
+    found = "It is a magic sword: add {} to your Attack Strength whenever you wield it."
+    more = f"## 6\n\n{BOAR}\n\nYou may not use LUCK. If you win, turn to 2.\n\n"
+    play = playing(f"{found.format(2)}\n\n{found.format(1)} Turn to 6.", more=more).pick("6")
+    assert play.roll(3, 3, 3, 4)["stamina"] == 18
+    assert play.roll(3, 3, 4, 4)["stamina"] == 16
+
+
+def test_a_test_is_made_again_until_it_is_passed():
+    play = playing(
+        "Test your Skill. Each time you fail, lose 2 STAMINA and you must try again. "
+        "When you succeed, turn to 2."
+    )
+    assert play.roll(6, 6).roll(6, 6)["stamina"] == 14
+    assert play.roll(1, 1).pick("2").at == "2"

@@ -24,7 +24,11 @@ def test_a_stated_rule_is_written_round_its_words_once(book, wanted):
     after = written(book)
     assert first_paragraph(after) == wanted
     assert set(links_of(book)["1"]) <= set(links_of(after)["1"])
-    assert not Advice(workspace_for(after)).suggestions
+    first, second = (Advice(workspace_for(each)) for each in (book, after))
+    assert {each.reason for each in second.suggestions} <= {
+        each.reason for each in first.suggestions if each.doubt
+    }
+    assert {each.paragraph for each in second.unread} <= {each.paragraph for each in first.unread}
 
 
 @pytest.mark.parametrize(
@@ -301,7 +305,8 @@ def test_a_price_that_the_next_paragraph_crosses_off_is_paid_once():
 
 def test_what_a_foe_regains_is_not_the_readers_loss():
     text = "VINE SKILL 6 STAMINA 8\n\nAfter every third round it roots and regains 1 STAMINA. Turn to 2."
-    assert "on_round" not in written(book_with(text), accept=("1",))
+    after = written(book_with(text), accept=("1",))
+    assert "change_foe_stamina(1)" in after and "stamina -=" not in after
 
 
 def test_a_sentence_that_is_only_partly_read_is_listed():

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from support.books import compile_text
+from support.plays import Play
 from support.suggesting import book_with, written
 
 STORY = "Lose 1 Courage. You find 3 Gold Pieces. Gain 2 Courage. Turn to 2."
@@ -54,3 +56,39 @@ def test_potions_may_be_listed_in_one_sentence():
     book = written(book_with(STORY, top=f"# Rules\n\n{rules}\n\n"))
     assert "pick(1, [potion_of_craft, potion_of_vigour, potion_of_chance])" in book
     assert "restore(stamina)" in book and "initial_luck += 1" in book
+
+
+def test_a_book_with_no_skills_has_the_reader_pick_none():
+    wolf = "WOLF: COMBAT SKILL 12 ENDURANCE 9\n\nIf you win, turn to 2."
+    after = written(book_with(wolf, more=""))
+    assert "withdraw(tracking)" in after and Play(compile_text(after)).roll(5).roll(5).at == "1"
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "Take one, and only one, of these:\n\nA Potion of Skill returns your SKILL to its Initial level.\n\n"
+        "A Potion of Fortune raises your Initial LUCK by 1, and then restores your LUCK.",
+        "Take also one of these: a potion of skill or a potion of fortune. "
+        "They restore SKILL and LUCK respectively. The second first adds 1 to your Initial LUCK.",
+        "Pick one potion, either Skill (SKILL back to Initial) "
+        "or Fortune (adds 1 to Initial LUCK, and restores it).",
+    ],
+)
+def test_a_pick_of_potions_is_read_however_it_is_put(rules):
+    after = written(book_with("Lose 1 LUCK. Turn to 2.", top=f"# Rules\n\n{rules}\n\n"))
+    assert "at_start(pick(1, [potion_of_skill, potion_of_fortune]))" in after
+    assert "drop(potion_of_skill)\n    restore(skill)" in after
+    assert "initial_luck += 1\n    restore(luck)" in after
+
+
+def test_it_may_stand_for_the_score_that_sends_the_reader_away():
+    top = "# Rules\n\nYour DREAD begins at 0. If it ever reaches 9, turn at once to 4.\n\n"
+    after = written(book_with("Add 2 DREAD. Add 1 DREAD. Turn to 2.", top=top))
+    assert "when(dread >= 9, then=[[4]])" in after
+
+
+def test_a_rule_set_may_have_the_books_own_coin():
+    text = "You find 3 Florins. Lose 1 Florin. You find 2 Florins. Turn to 2."
+    after = written(book_with(text, top="# Rules\n\nYou start with a sword and 6 Florins.\n\n"))
+    assert 'florins = number("Florins", singular="Florin", start=6)' in after and "{florins += 3}" in after

@@ -22,12 +22,13 @@ def doubt_of(passage: Passage, sentence: Sentence, quantities: list[Match], is_u
         or patterns.match("or_changing", sentence.text, quantities[-1].end())
     ):
         return CHOICE
-    if is_up and any(each.kind == "shop" and each.sentence is sentence for each in passage.steps):
+    is_sold = is_up and any(each.kind == "shop" and each.sentence is sentence for each in passage.steps)
+    if is_sold or (not is_up and patterns.search("priced", before)):
         return "it has a price, which was not read"
     is_cost = patterns.is_whole("costing", part(first, "alone_down")) and part(first, "what")
     is_price = is_cost and passage.system.score(first["what"]).is_goods
     is_means = not is_up and not sentence.links and patterns.search("in_order_to", before)
-    if (is_price or is_means) and len(passage.paragraph.links) > 1:
+    if (is_price or is_means) and len(passage.paragraph.links) > 1 and len(sentence.links) != 1:
         return "it may only be a price"
     # A condition that a fight has taken up gets no guard.
     if passage.goes_on_from_condition(sentence) and not passage.is_free(passage.before(sentence)[-1], 0, 2):

@@ -96,7 +96,7 @@ def _stated(passage: Passage, sentence: Sentence, is_charged: Charges) -> Iterat
             if not score or not (step := _one_change(passage, sentence, quantities, found, score, proviso)):
                 continue
             is_chosen = sentence.question or any(
-                patterns.search(key, text) for key in ("if_chosen", "wishing")
+                patterns.search(key, text) for key in ("if_chosen", "wishing", "in_order_to")
             )
             if is_chosen and not is_up and any(is_charged(each.target, score) for each in sentence.links):
                 # The choice only names what its paragraph then takes.
@@ -229,6 +229,8 @@ def _crossed_off(passage: Passage, sentence: Sentence) -> Iterator[Step]:
     """The words "You toss him a Gold Piece (cross it off your sheet)"."""
     patterns = passage.patterns
     if not (found := patterns.search("crossing_it_off", sentence.text)):
+        return
+    if any(each.price and each.sentence is sentence for each in passage.steps):
         return
     before = sentence.text[: found.start()]
     amounts = list(patterns.all("counted_out", before))

@@ -21,6 +21,7 @@ class Setup:
     """The test or roll that conditions answer. They call its outcome by `name`.
 
     A test may be made `only_if` the reader meets some condition. For any other, it is not passed.
+    `asking` is a rule that comes first, and asks whether they make it.
     """
 
     sentence: Sentence
@@ -31,6 +32,7 @@ class Setup:
     doubt: str = ""
     covers: tuple[Sentence, ...] = ()
     only_if: str = ""
+    asking: str = ""
 
 
 @dataclass

@@ -86,7 +86,10 @@ class Fates:
         has_figures = paragraph.rules or any(
             patterns.search("figures_or_dice", each.text) for each in sentences
         )
-        if not (is_sure or is_bad or is_told or (not has_figures and paragraph.id in self._likely_endings)):
+        is_likely = paragraph.id in self._likely_endings and (
+            not has_figures or paragraph is self._book.written[-1]
+        )
+        if not (is_sure or is_bad or is_told or is_likely):
             return None
         marks = after(rest[-1], Rank.APPENDED, " {end}")
         doubt = "" if is_sure else "it may only have lost its link"

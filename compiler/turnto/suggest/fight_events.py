@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from turnto.suggest.dice import among, dice_in, results_of, signed, totals
+from turnto.suggest.fight_effects import effect_of, leaving, under
 from turnto.suggest.patterns import Match, part
 from turnto.suggest.records import Declaration
 from turnto.suggest.sentences import LINK, Sentence
@@ -18,11 +19,11 @@ from turnto.suggest.terms import USUAL_BLOW, Terms, is_prowess
 _OCCASIONS = {
     "on_wound": ("when_wounded", "wounded"),
     "on_hit": ("when_hitting", "hit"),
+    "on_double": ("when_doubling", "double"),
+    "on_foe_double": ("when_foe_doubles", "foe_double"),
     "on_round": ("when_round_ends", "round"),
 }
 _MOST_COUNTED = 12
-# In letters.
-_NEAR = 24
 
 
 @dataclass
@@ -83,15 +84,11 @@ def _procedure(terms: Terms, name: str, own: list[_Event], events: list[_Event])
             counters.append(f'{count}_lately = number("{label}", max=1, {UNSEEN})')
             terms.preparations.append(f"{count}_lately = 0")
             body.append(f"{count}_lately = 1")
-            breaks = [*_under(f"{count}_lately == 0", [f"{count} = 0"]), f"{count}_lately = 0"]
+            breaks = [*under(f"{count}_lately == 0", [f"{count} = 0"]), f"{count}_lately = 0"]
             events.append(_Event("on_round", [], breaks))
         steps = [f"{count} = 0", *event.steps] if event.recurs else event.steps
-        body += [f"{count} += 1", *_under(f"{count} == {event.nth}", steps)]
+        body += [f"{count} += 1", *under(f"{count} == {event.nth}", steps)]
     return "\n".join([*counters, f"def {name}():", *(f"    {each}" for each in body)])
-
-
-def _under(test: str, steps: list[str]) -> list[str]:
-    return [f"if {test}:", *(f"    {each}" for each in steps)] if steps else []
 
 
 def _weakened(terms: Terms, sentence: Sentence) -> _Event | None:
@@ -103,11 +100,7 @@ def _weakened(terms: Terms, sentence: Sentence) -> _Event | None:
     # One blow could pass over the last two points, and death would come first.
     if (most := patterns.number(found["amount"])) < USUAL_BLOW:
         return None
-    return _Event("on_wound", [sentence], _under(f"{system.life} <= {most}", _leaving(sentence)))
-
-
-def _leaving(sentence: Sentence) -> list[str]:
-    return [f"turn_to([[{sentence.links[0].target}]])"]
+    return _Event("on_wound", [sentence], under(f"{system.life} <= {most}", leaving(sentence)))
 
 
 def _event(terms: Terms, sentence: Sentence) -> _Event | None:
@@ -130,19 +123,27 @@ def _event(terms: Terms, sentence: Sentence) -> _Event | None:
     start = text.rfind("; ", 0, found.start()) + 1
     rest = " " * start + text[start : found.start()] + " " * len(found[0]) + text[found.end() :]
     dice = patterns.search("test", rest) or patterns.search("roll", rest)
-    if event.nth > _MOST_COUNTED or patterns.search("any_condition", rest[: dice.end() if dice else None]):
+    exception = patterns.search("unless", rest)
+    conditions = patterns.all(
+        "any_condition", rest[: dice.end() if dice else exception.start() if exception else None]
+    )
+    if event.nth > _MOST_COUNTED or not all(
+        terms.passage.is_harmless(rest, each.start()) for each in conditions
+    ):
         return None
     steps = (
         _by_dice(terms, event, dice)
         if dice
-        else _penalty(terms, event, rest) or _effect(terms, event, sentence, rest)
+        else _penalty(terms, event, rest) or effect_of(terms, event.parameter, sentence, rest)
     )
     event.steps = steps or []
+    if steps and (double := part(found, "double")):
+        terms.arguments["double"] = str(patterns.number(double))
     return event if steps else None
 
 
 def _penalty(terms: Terms, event: _Event, text: str) -> list[str]:
-    """Of the words "…take 2 off your SKILL for the rest of the fight". The fight reads its bonus each round."""
+    """Of the words "…take 2 off your SKILL for the rest of the fight". A bonus is read each round."""
     passage, patterns = terms.passage, terms.passage.patterns
     found = patterns.search("bonus", text) if patterns.search("rest_of_fight", text) else None
     if not found or terms.foes[1:] or "bonus" in terms.arguments or LINK in text or not terms.can("on_round"):
@@ -186,7 +187,9 @@ def _by_dice(terms: Terms, event: _Event, dice: Match) -> list[str] | None:
         for outcome, end in zip(
             outcomes, [*(each.start() for _, each in pairwise(outcomes)), None], strict=False
         ):
-            if (effect := _effect(terms, event, sentence, sentence.text[outcome.end() : end])) is None:
+            if (
+                effect := effect_of(terms, event.parameter, sentence, sentence.text[outcome.end() : end])
+            ) is None:
                 return None
             if is_test:
                 test = "result" if part(outcome, "good") else "not result"
@@ -194,33 +197,8 @@ def _by_dice(terms: Terms, event: _Event, dice: Match) -> list[str] | None:
                 test = among(
                     "result", results_of(outcome["results"], totals(notation), patterns), totals(notation)
                 )
-            steps += _under(test, effect) if test else []
+            steps += under(test, effect) if test else []
     is_continued = any(
         patterns.match("otherwise_hurt", each.text) for each in passage.after(event.sentences[-1])[:1]
     )
     return steps if steps[1:] and not is_continued else None
-
-
-def _effect(terms: Terms, event: _Event, sentence: Sentence, text: str) -> list[str] | None:
-    """None if it says more than can be read."""
-    patterns, system = terms.passage.patterns, terms.passage.system
-    steps, is_instead = [], patterns.search("in_place", text)
-    text = "".join(patterns.each("usual_harm")[0].split(text))
-    if LINK not in text and patterns.search("its_the_end", text) and not patterns.search("only_nearly", text):
-        return [f"{system.life} = 0"]
-    if patterns.search("odd_effect", text) or len(sentence.links) > 1:
-        return None
-    for found in patterns.all("harm", text):
-        name = system.score(found["what"]).name if part(found, "what") else system.life
-        amount, is_up = patterns.number(found["amount"]), bool(part(found, "up"))
-        is_extra = not is_instead and patterns.search("on_top", text[: found.end() + _NEAR])
-        if name == system.life and event.parameter == "on_wound" and not is_extra:
-            # It is the whole of the wound, of which the fight has taken the usual part.
-            is_whole = terms.can("damage") and (patterns.search("whole_harm", text) or amount > USUAL_BLOW)
-            if not is_whole or is_up or amount < USUAL_BLOW or "damage" in terms.arguments:
-                return None
-            amount -= USUAL_BLOW
-        steps += [f"{name} {'+' if is_up else '-'}= {amount}"] if amount else []
-    if not steps and LINK not in text and patterns.search("any_figure", text):
-        return None
-    return steps + (_leaving(sentence) if LINK in text else [])

@@ -78,6 +78,8 @@ def read_time_limit(terms: Terms, later: Sequence[Sentence]) -> None:
     if not limits:
         return
     way = "late_win" if patterns.search("winning", later[at].text) else "too_slow"
+    if patterns.search("permitting", later[at].text):
+        return
     if any(each in said for each, _ in quick) or all(each in said or not each.links for each in later):
         return
     terms.arguments |= {"rounds": str(limits[0]), way: _target(said)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from turnto.suggest.conditions import UNCLEAR
 from turnto.suggest.dice import signed
 from turnto.suggest.fight_doubts import doubt_about_fight
 from turnto.suggest.fight_events import read_events
@@ -115,6 +116,7 @@ def _read_foe_changes(terms: Terms) -> None:
                 terms.add("bonus", -amount, sentence)
         terms.cover(sentence)
         terms.doubt = terms.doubt or (proviso.doubt if proviso else "")
+        terms.doubt = terms.doubt or (UNCLEAR if passage.goes_on_from_condition(sentence) else "")
         terms.doubt = terms.doubt or ("it is not clear which foe is changed" if terms.foes[1:] else "")
 
 

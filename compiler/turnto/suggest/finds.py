@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from enum import Enum, auto
-from itertools import takewhile
 
 from turnto.suggest.names import Name, is_portable
 from turnto.suggest.passage import Passage
@@ -35,7 +34,8 @@ def has_a_use(passage: Passage, sight: Sight, seen: Collection[Sight]) -> bool:
         words = {patterns.stem(each) for each in use.text.lower().split()[:_SUBJECT]}
         rivals = [each for each in seen if each.sentence in (sight.sentence, *later)]
         is_named = not words.isdisjoint({name.noun, *(name.telling if name.is_vessel else ())})
-        is_for_later = is_for_later or is_named or (bool(sight.cue) and rivals == [sight])
+        is_sole = rivals == [sight] and bool(sight.cue or patterns.is_whole("remedy", name.noun))
+        is_for_later = is_for_later or is_named or is_sole
     is_open = (
         sight.sentence.links
         or patterns.search("two_stats", text)
@@ -119,7 +119,10 @@ def _is_come_upon(passage: Passage, sight: Sight) -> bool:
 def _is_found(passage: Passage, sight: Sight) -> bool:
     patterns, cue = passage.patterns, sight.cue
     is_given = cue and cue.re in (*patterns.each("giving"), *patterns.each("found_goods"))
-    return bool(is_given or (cue and patterns.search("own_finding", sight.sentence.text)))
+    is_said = cue and (
+        patterns.match("its_name", cue[0]) or patterns.search("own_finding", sight.sentence.text)
+    )
+    return bool(is_given or is_said)
 
 
 def is_conditional(passage: Passage, sentence: Sentence) -> bool:
@@ -137,7 +140,7 @@ def past_question(passage: Passage, sentence: Sentence) -> int:
         or sentence.question
         or patterns.search("asks_holding", text)
         or (sentence.links and patterns.search("question_opening", text))
-        or (sentence.links and sentence.is_clause and _ends_in_question(passage, sentence))
+        or _is_further_way(passage, sentence)
     ):
         return len(text)
     is_condition = patterns.match("any_condition", text, opening)
@@ -150,9 +153,14 @@ def past_question(passage: Passage, sentence: Sentence) -> int:
     return 0
 
 
-def _ends_in_question(passage: Passage, clause: Sentence) -> bool:
-    rest = takewhile(lambda each: each.text[0].islower() and not each.is_first, passage.after(clause))
-    return any(each.text.endswith("?") for each in rest)
+def _is_further_way(passage: Passage, clause: Sentence) -> bool:
+    """Of the last words in "You may leave (turn to 2), or take the bowl (turn to 3)"."""
+    is_way = (
+        clause.links and clause.text[0].islower() and any(each.links for each in passage.before(clause)[-1:])
+    )
+    return bool(is_way) and not any(
+        passage.patterns.search(key, clause.text) for key in ("any_condition", "writing")
+    )
 
 
 def _is_choice(passage: Passage, sentence: Sentence, name: Name) -> bool:

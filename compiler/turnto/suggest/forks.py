@@ -190,7 +190,11 @@ class Fork:
             outer = outline.scopes.get(at, Scope())
             rule = setup.call if setup.name == "rolled" else f"let {setup.name} = {setup.call}"
             self._marks |= outer.marks | outline.past_links(at)
-            self._marks |= Marks() if self._is_joined else wrapped(setup.sentence, *setup.words, rule)
+            self._marks |= (
+                Marks()
+                if self._is_joined
+                else wrapped(setup.sentence, *setup.words, *filter(None, [setup.asking, rule]))
+            )
             self._doubts[:0] = [setup.doubt, outer.doubt, self._flaw(at)]
             sentence, covers, rules = setup.sentence, [*covers, *setup.covers], [*rules, setup.call]
         elif lead.family == "been-here":

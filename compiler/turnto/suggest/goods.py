@@ -56,7 +56,7 @@ def read_prices(passage: Passage, is_charged: Charges) -> None:
         if patterns.is_whole("for_sum", found["verb"]) and patterns.search("selling", text):
             continue
         named = [found] if part(found, "amount") else list(patterns.all("price_named", text)) or prices
-        if not part(found, "amount") and len(named) != 1:
+        if len(named) != 1 and not (part(found, "amount") or patterns.search("paying_that", text)):
             named = _spoken_prices(passage, sentence) or named
         if len({(patterns.number(each["amount"]), system.score(each["what"])) for each in named}) != 1:
             continue
@@ -69,7 +69,10 @@ def read_prices(passage: Passage, is_charged: Charges) -> None:
             step = replace(step, kind="price", marks=frozenset(), reason=f"It takes {amount} {score.label}.")
         is_each = patterns.match("apiece", named[0].string, named[0].end())
         doubt = "the price seems to be for each of several" if is_each else ""
-        doubt = CHOICE if patterns.match("or_changing", text, found.end()) else doubt
+        has_other = patterns.match("other_price", text, found.end()) or patterns.search(
+            "or_paying", text[: found.start()]
+        )
+        doubt = CHOICE if has_other else doubt
         passage.steps.append(replace(step, price=step.cost, doubt=doubt))
 
 
@@ -167,6 +170,8 @@ def _is_only_told(passage: Passage, sentence: Sentence) -> bool:
 
 def _is_among_finds(passage: Passage, sentence: Sentence) -> bool:
     patterns, earlier = passage.patterns, passage.before(sentence)
+    if any(each.kind == "take" and each.sentence is sentence and not each.doubt for each in passage.steps):
+        return True
     if any(
         patterns.search("taking_them", each.text) and not (each.links and passage.paragraph.links[1:])
         for each in passage.after(sentence)[:1]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from turnto.suggest.conditions import Condition, grouped, negated
+from turnto.suggest.conditions import Condition, grouped, negated, put_to_reader
 from turnto.suggest.drops import known_in
 from turnto.suggest.holdings import came_by, holding
 from turnto.suggest.names import is_portable, mention_at
@@ -38,9 +38,26 @@ class IfReader:
                 conditions[sentence], self._last, self._question = condition, condition, None
             self._note_question(sentence)
             self._rolls.note(sentence)
-            if condition and self._limits_test(sentence, condition, before):
-                del conditions[sentence]
+            if self._offers_test(sentence, condition) or (
+                condition and self._limits_test(sentence, condition, before)
+            ):
+                conditions.pop(sentence, None)
         return conditions
+
+    def _offers_test(self, sentence: Sentence, condition: Condition | None) -> bool:
+        """Of the words "If you want to reach for it, Test your Luck", which the reader may decline."""
+        passage, test = self._passage, self._rolls.test
+        if not test or test.sentence is not sentence or any(each.links for each in passage.before(sentence)):
+            return False
+        later = passage.after(sentence)
+        is_one_way = self._patterns.match("in_order_to", sentence.text) and any(
+            each.links and self._patterns.match("another_way_on", each.text) for each in later
+        )
+        wish = sentence.text[: test.words[0]].removesuffix("you must ").rstrip(" ,")
+        if not (is_one_way or (condition and condition.family == "chosen")) or not passage.is_free(sentence):
+            return False
+        test.only_if, test.asking = "is_tried", f"let is_tried = {put_to_reader(wish, '…')}"
+        return True
 
     def _limits_test(self, sentence: Sentence, condition: Condition, before: Condition | None) -> bool:
         """Of the words "If you have no shield, Test your Luck", where other readers read on too."""
@@ -214,7 +231,8 @@ class IfReader:
     def _trailing(self, sentence: Sentence) -> Condition | None:
         """The words "Turn to 12 if you have a rope", and "To climb the rope, if you have one, turn to 12"."""
         passage, patterns, text = self._passage, self._patterns, sentence.text
-        if len(sentence.links) != 1 or not (found := patterns.search("trailing_if", text)):
+        is_guarded = sentence.is_first and sentence.block.guard
+        if len(sentence.links) != 1 or is_guarded or not (found := patterns.search("trailing_if", text)):
             return None
         start = found.end() - len(found[0].lstrip("("))
         is_passed = patterns.match("if_passed", text, start, "(<proviso_end>|,)")

@@ -1,12 +1,12 @@
 """The things that the reader starts with, or picks before the first paragraph."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile, zip_longest
 
 from turnto.suggest.marks import Marks, wrapped
-from turnto.suggest.names import Name, mention_at, name_of
+from turnto.suggest.names import mention_at, name_of
 from turnto.suggest.patterns import Patterns
 from turnto.suggest.records import Declaration
 from turnto.suggest.remedies import action_lines
@@ -16,7 +16,6 @@ from turnto.suggest.things import Things, only
 
 # In sentences.
 _NEAR = 12
-_INTRODUCTION = 5
 
 
 def read_outfit(system: System, things: Things, sentences: Sequence[Sentence], patterns: Patterns) -> None:
@@ -59,29 +58,30 @@ def read_outfit(system: System, things: Things, sentences: Sequence[Sentence], p
 
 def read_potions(system: System, things: Things, sentences: Sequence[Sentence], patterns: Patterns) -> Marks:
     """Of the words "Choose one of these potions", above a line for each. Gives their markers."""
-    first = next((at for at, each in enumerate(sentences) if any(_potions([each], patterns))), 0)
     picks = (
-        (at, found)
-        for at in range(first, max(first - _INTRODUCTION, -1), -1)
-        if (found := patterns.search("potion_pick", sentences[at].text))
+        (at, found, potions)
+        for at, each in enumerate(sentences if system.rule_set else ())
+        if (found := patterns.search("potion_pick", each.text))
+        and len(potions := _potions(sentences[at : at + _NEAR], patterns)) > 1
     )
-    if not (system.rule_set and sentences) or not (pick := next(picks, None)):
+    if not (pick := next(picks, None)):
         return Marks()
-    at, found = pick
+    at, found, potions = pick
     near, lines, names = sentences[max(at - 2, 0) : at + _NEAR], list[str](), list[str]()
     counts = {patterns.number(each["amount"]) for one in near for each in patterns.all("doses", one.text)}
-    for name, words, text in _potions(sentences[at : at + _NEAR], patterns) if len(counts) < 2 else ():
+    if len(counts) > 1:
+        return Marks()
+    rises = [rise for each in near for rise in patterns.all("initial_rises", each.text)]
+    for name, words in potions.items():
         score = system.limited_by(system.score(words))
         effect, limit = f"restore({score.name})", system.limit_of(score)
-        if limit and (rise := patterns.search("initial_rises", text)):
+        if limit and (rise := next((each for each in rises if system.score(each["what"]) == limit), None)):
             system.lift(limit)
             effect = f"{limit.name} += {patterns.number(rise['amount'])}\n    {effect}"
-        thing = things.given(name)
+        thing = things.given(name_of(name, patterns))
         thing.is_surely_given = True
         lines += action_lines(system, patterns, thing.variable, effect, max(counts, default=1))
         names.append(thing.variable)
-    if len(names) < 2:
-        return Marks()
     text = "\n".join([f"at_start(pick(1, [{', '.join(names)}]))", *lines])
     system.new |= {each.name: replace(each, is_general=True) for each in system.needs(*names)}
     system.procedures |= {f"use_{each}": [] for each in names}
@@ -89,13 +89,22 @@ def read_potions(system: System, things: Things, sentences: Sequence[Sentence], 
     return wrapped(sentences[at], *found.span(), "routines()", "actions()")
 
 
-def _potions(sentences: Sequence[Sentence], patterns: Patterns) -> Iterator[tuple[Name, str, str]]:
-    """Each with the score that it restores, and all that is said of it."""
-    for text in (each.text for each in sentences if patterns.search("potion", each.text)):
-        named, kind = list(patterns.all("potion_name", text)), next(patterns.all("potion", text))[0]
-        for each, end in zip_longest(named, map(re.Match.start, named[1:])):
-            if effect := patterns.match("potion_effect", text[each.end() : end]):
-                yield name_of(f"{kind} of {each['name']}", patterns), effect["what"], effect.string
+def _potions(sentences: Sequence[Sentence], patterns: Patterns) -> dict[str, str]:
+    """By its name, the score that each restores."""
+    potions: dict[str, str] = {}
+    for text in (each.text for each in sentences):
+        kind, named = patterns.search("potion", text), list(patterns.all("potion_name", text))
+        for each, end in zip_longest(named, map(re.Match.start, named[1:])) if kind else ():
+            effect, name = (
+                patterns.match("potion_effect", text[each.end() : end]),
+                f"{kind and kind[0]} of {each['name']}",
+            )
+            potions[name.lower()] = potions.get(name.lower()) or (effect["what"] if effect else "")
+        # "They restore SKILL, STAMINA and LUCK respectively."
+        listed = patterns.search("respectively", text)
+        if listed and len(scores := list(patterns.all("score", listed["what"]))) == len(potions):
+            return {name: each[0] for name, each in zip(potions, scores, strict=True)}
+    return {name: score for name, score in potions.items() if score}
 
 
 def read_pick(system: System, things: Things, sentences: Sequence[Sentence], patterns: Patterns) -> None:

@@ -52,10 +52,10 @@ def add_procedures(
     whole = " ".join(each.text for each in every)
     labels = _stat_labels(system, whole, patterns)
     life = _life(system, labels, every, patterns)
-    system.life = life.name if life else ""
-    if patterns.search("test", whole):
+    system.life = system.life or (life.name if life else "")
+    if "test" not in system.procedures and patterns.search("test", whole):
         _declare(system, "test", "The book tests its scores.", *_test(system, blocks, patterns))
-    if labels:
+    if labels and "fight" not in system.procedures:
         _declare(system, "fight", "The book has fights.", *_fight(system, labels, " ".join(blocks), patterns))
 
 

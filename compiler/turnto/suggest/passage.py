@@ -136,9 +136,15 @@ class Passage:
     def goes_on_from_condition(self, sentence: Sentence) -> bool:
         """Of the words "If you are afraid, lose 1 LUCK. You must also…"."""
         earlier = [] if sentence.is_first else self.before(sentence)[-1:]
-        return bool(self.patterns.search("as_well", sentence.text)) and any(
+        is_added = self.patterns.search("as_well", sentence.text)
+        return any(
             self.patterns.search("branch_opening", each.text)
             and not self.patterns.search("if_won", each.text)
+            # A condition that has had no outcome yet must have this one.
+            and (
+                is_added
+                or (self.is_free(each) and not each.links and not self.patterns.match("if", sentence.text))
+            )
             for each in earlier
         )
 

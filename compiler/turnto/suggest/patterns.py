@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from turnto.languages import BUNDLED, bundled_table, code_of
@@ -14,6 +15,8 @@ _PLAIN_GROUP = re.compile(r"(?<!\\)\((?!\?)")
 # Holds anywhere but in the middle of a word.
 _EDGE = r"(?!\B\w)"
 _NEVER = "(?!)"
+# A book needs more patterns than `re` keeps, and most are the same for the next reading.
+_compiled = lru_cache(maxsize=4096)(re.compile)
 
 
 def either(words: Iterable[str]) -> str:
@@ -75,7 +78,7 @@ class Patterns:
         if (key, before, after) not in self._compiled:
             head, tail = self.expanded(before, False), self.expanded(after, False)
             self._compiled[key, before, after] = [
-                re.compile(f"{head}{_EDGE}(?:{each}){_EDGE}{tail}", re.I) for each in self._sources(key, True)
+                _compiled(f"{head}{_EDGE}(?:{each}){_EDGE}{tail}", re.I) for each in self._sources(key, True)
             ]
         return self._compiled[key, before, after]
 

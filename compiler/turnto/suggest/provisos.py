@@ -51,7 +51,7 @@ def lessened(
 ) -> tuple[str, tuple[Sentence, ...], str]:
     """A loss, as "If you have a shield, you lose only 1" leaves it; that sentence; and any doubt."""
     patterns, later = passage.patterns, passage.after(sentence)[:2]
-    if not later or not (found := patterns.search("lessened", later[0].text)):
+    if score.is_goods or not later or not (found := patterns.search("lessened", later[0].text)):
         return amount, (), ""
     condition = patterns.match("any_condition", later[0].text)
     proviso = _kept(passage, later[0].text, 0) if condition and not later[0].links else None

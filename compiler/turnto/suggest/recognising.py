@@ -44,10 +44,13 @@ def system_of(
             }
     add_goods(system, whole, patterns)
     add_counted(system, whole, patterns)
-    is_own = not (book.has_rules or system.rule_set)
-    add_new_scores(system, texts, " ".join(each.text for each in front), is_own, patterns)
-    if is_own and patterns.lang == "en":
+    is_own = not (book.settings.rules or system.rule_set)
+    add_new_scores(
+        system, texts, " ".join(each.text for each in front), is_own and not book.has_rules, patterns
+    )
+    if patterns.lang == "en":
         add_money(system, whole, patterns)
+    if is_own and patterns.lang == "en":
         add_procedures(system, front, sentences, system.patterns(patterns.lang))
     return system
 

@@ -19,6 +19,7 @@ from turnto.suggest.things import Thing, only
 # `lasting_bonus` counts foes. A routine renews it in each paragraph, and few of those have more.
 _MOST_FOES = 6
 _FARTHEST = 3
+_ANOTHER_WEAPON = "the reader could add it to another weapon's bonus"
 _FRESH_BONUS = "bonus_afresh"
 _COUNTS_FOES = "the rule set counts foes and not fights, and a weapon's or another bonus would replace this"
 
@@ -43,7 +44,7 @@ def read_remedies(passage: Passage) -> None:
         elif boost and any(patterns.search(key, sentence.text) for key in ("while_carried", "from_now_on")):
             if thing := _last_named(passage, sentence, boost, given):
                 _add_routine(passage, sentence, boost, thing)
-            elif patterns.search("from_now_on", sentence.text):
+            else:
                 _add_lasting_bonus(passage, sentence, boost)
         elif given and (found := _healing(passage, sentence)):
             thing, effect = _last_named(passage, sentence, found, given), _effect(passage, found)
@@ -141,7 +142,7 @@ def action_lines(system: System, patterns: Patterns, item: str, effect: str, dos
 def _add_routine(passage: Passage, sentence: Sentence, found: Match, thing: Thing) -> None:
     """In each paragraph the bonus is added up afresh, from what the reader then carries."""
     patterns, system = passage.patterns, passage.system
-    line = _routine(signed(found, patterns), f"has({thing.variable})")
+    line = _routine(added(signed(found, patterns), None), f"has({thing.variable})")
     declared = Declaration(f"wield_{thing.variable}", line, f"The {thing.name.words} counts in every fight.")
     is_weapon = bool(patterns.search("weapon", thing.name.words))
     system.weapon = system.weapon or (thing.variable if is_weapon else "")
@@ -149,9 +150,7 @@ def _add_routine(passage: Passage, sentence: Sentence, found: Match, thing: Thin
         [*(each.text for each in passage.before(sentence)[-_FARTHEST:]), sentence.text[: found.start()]]
     )
     doubts = [
-        "the reader could add it to another weapon's bonus"
-        if is_weapon and system.weapon != thing.variable
-        else "",
+        _ANOTHER_WEAPON if is_weapon and system.weapon != thing.variable else "",
         "it may not count in every fight" if patterns.search("only_in_some_fights", sentence.text) else "",
         "a reader who carries it need not use it" if is_weapon and signed(found, patterns) < 0 else "",
         "it is not clear which thing gives it" if not _is_nearest(passage, thing, said) else "",
@@ -163,22 +162,33 @@ def _add_routine(passage: Passage, sentence: Sentence, found: Match, thing: Thin
 
 
 def _add_lasting_bonus(passage: Passage, sentence: Sentence, found: Match) -> None:
-    """Of the words "Add 1 to your Attack Strength from now on", which come with no item."""
-    patterns, system, name = passage.patterns, passage.system, passage.own_name("bonus")
-    is_plain = patterns.is_whole("attack", found["what"]) and not patterns.search(
-        "only_in_some_fights", sentence.text
-    )
-    if not is_plain or name in system.declared or not passage.claim(sentence, *found.span()):
+    """Of a bonus that comes with no item. One weapon's takes the place of another's."""
+    patterns, system, text = passage.patterns, passage.system, sentence.text
+    is_weapon, amount = patterns.search("wielding", text), signed(found, patterns)
+    is_lasting = is_weapon or patterns.search("from_now_on", text)
+    if (
+        not is_lasting
+        or not patterns.is_whole("attack", found["what"])
+        or patterns.search("only_in_some_fights", text)
+    ):
         return
-    afresh, reason = _bonus_afresh(system), "It counts in every fight from here on."
-    lines = f'{name} = number("{system.label_of("bonus_held")}", max=1, {UNSEEN})\n'
-    system.new[name] = Declaration(name, lines + _routine(signed(found, patterns), f"{name} > 0"), reason)
-    step = passage.step(sentence, found.span(), "change", reason, f"{name} = 1", "routines()")
-    passage.steps.append(replace(step, needs=step.needs | afresh))
+    name, reason = (
+        "own_weapon_bonus" if is_weapon else passage.own_name("bonus"),
+        "It counts in every fight from here on.",
+    )
+    afresh = _bonus_afresh(system)
+    if name not in system.declared:
+        number = f'{name} = number("{system.label_of("bonus_held")}", min=-12, max=12, {UNSEEN})'
+        system.new[name] = Declaration(name, f"{number}\n{_routine(f' + {name}', f'{name} != 0')}", reason)
+    passage.claim(sentence, *found.span())
+    step = passage.step(sentence, found.span(), "change", reason, f"{name} = {amount}", "routines()")
+    doubt = _ANOTHER_WEAPON if is_weapon and system.weapon not in ("", name) else ""
+    system.weapon = system.weapon or (name if is_weapon else "")
+    passage.steps.append(replace(step, needs=step.needs | afresh, doubt=doubt))
 
 
-def _routine(bonus: int, test: str) -> str:
-    return f"every_paragraph(lasting_bonus(bonus_held{added(bonus, None)}, {_MOST_FOES}), only_if={test})"
+def _routine(plus: str, test: str) -> str:
+    return f"every_paragraph(lasting_bonus(bonus_held{plus}, {_MOST_FOES}), only_if={test})"
 
 
 def _bonus_afresh(system: System) -> Needs:

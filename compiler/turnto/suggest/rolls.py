@@ -78,7 +78,7 @@ class Rolls:
             # "If it is 16 or more… If it is less" is about that figure.
             if not part(found, "what") and not self._compared and self._answered is roll:
                 return Condition("else", end=found.end())
-            is_added = roll.possible is ANY_SCORE
+            is_added = roll.possible is ANY_SCORE and not self._compared
             own = system.score(found["what"]).name if part(found, "what") else ""
             self._compared = score = own or self._compared or next(named, "")
             if not score or (is_added and not part(found, "what")):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from turnto.suggest.patterns import Patterns, either
 from turnto.suggest.system import Declared, Score, System, plain
@@ -91,10 +92,13 @@ def add_money(system: System, text: str, patterns: Patterns) -> None:
             re.findall(rf"(?i)\b(?:\d+|{patterns.source('figure')}) ({re.escape(word)}s?)\b", text)
         )
         wordings = [word, f"{word}s"]
-        is_other = any(
-            plain(each) in system.scores or patterns.is_whole("not_money", each) for each in wordings
-        )
-        if counts.total() >= _OFTEN and not is_other:
+        if counts.total() < _OFTEN or any(patterns.is_whole("not_money", each) for each in wordings):
+            continue
+        if known := next((system.score(each) for each in wordings if plain(each) in system.scores), None):
+            declared = system.declared.get(known.name)
+            if declared and declared.keyword("singular"):
+                add_score(system, replace(known, is_goods=True), wordings, patterns)
+        else:
             label = f"{word[0].upper()}{word[1:]}"
             name = system.declare(
                 "number", f"{label}s", f"The book counts {label}s.", f', singular="{label}"'

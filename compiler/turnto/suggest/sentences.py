@@ -9,7 +9,7 @@ from turnto.diagnostics.spans import offset_of, span_at
 from turnto.files.decoding import HIDDEN
 from turnto.lower.link_rules import FULL_STOP
 from turnto.model import limits
-from turnto.model.book import Block, Link, Text, walk
+from turnto.model.book import Block, Link, Rule, Text, walk
 from turnto.records import unique_record
 from turnto.suggest.patterns import Patterns
 
@@ -22,7 +22,7 @@ _PLAIN = str.maketrans(
 _PIECE = re.compile(
     rf"(?P<opaque>(?:\[[^\[\]]*+\])?\{{[^{{}}]*+\}}|!\[[^\[\]]*+\]\([^()]*+\)|`[^`]*+`)|(?P<dots>\.\.\.)"
     rf"|(?P<space>(?:\s|(?<=\n)>|\\\n)++)|[*_{HIDDEN}]++"
-    r"|(?P<run>[a-zA-Z]++(?: [a-zA-Z]++)*+)|\\?(?P<letter>.)"
+    r"|\$(?P<dollars>\d++)|(?P<run>[a-zA-Z]++(?: [a-zA-Z]++)*+)|\\?(?P<letter>.)"
 )
 _LIST_NUMBER = re.compile(r"(\d+)[.)] +$")
 _BLOCK_END = re.compile(r"\n[ \t>]*+(?:\n|$)|\n {0,3}(?:#|```|~~~)")
@@ -34,7 +34,11 @@ _STOP = re.compile(rf"{FULL_STOP}(?<!…)[”’»\")\]]*+ (?![a-zß-ÿ])|{OPAQU
 
 @unique_record
 class Sentence:
-    """`starts` and `ends` are the offsets of each letter in the block's section."""
+    """`starts` and `ends` are the offsets of each letter in the block's section.
+
+    `wraps` are where the block has `[own words]{rule}`. Those words are read as if they were bare, so that a
+    book reads the same once its suggestions are written.
+    """
 
     block: Block
     text: str
@@ -43,6 +47,7 @@ class Sentence:
     links: tuple[Link, ...]
     is_first: bool
     is_last: bool
+    wraps: Sequence[range]
 
     @property
     def source(self) -> str:
@@ -91,8 +96,10 @@ class Sentence:
 
     @property
     def whole(self) -> tuple[int, int]:
-        """Where it is in the source, with all the emphasis at its edges."""
+        """Where it is in the source, with all the rules and emphasis at its edges."""
         first, last = self.starts[0], self.ends[-1]
+        for wrap in self.wraps:
+            first, last = wrap.start if first in wrap else first, wrap.stop if last in wrap else last
         while first and self.source[first - 1] in "*_":
             first -= 1
         while self.source[last : last + 1] in ("*", "_"):
@@ -140,9 +147,18 @@ def _sentences(block: Block, next_row: int | None, patterns: Patterns) -> Iterat
     inlines = [
         each for part in walk((block,)) if part is block or part.kind == "cell" for each in part.inlines
     ]
+    rules = [each for each in inlines if isinstance(each, Rule) and each.kind in ("do", "let", "paper")]
+    rules += [block.guard] if block.guard and block.guard.words == () else []
+    wraps, markup = [], dict[int, int]()
+    for rule in rules:
+        at = offset_of(rule.span, source)
+        if rule.words is not None and (bracket := _opening_bracket(source, at)) is not None:
+            wraps.append(range(bracket, at + rule.span.length))
+            markup |= {bracket: bracket + 1, at - 1: wraps[-1].stop}
+            inlines += rule.words or ()
     links = {offset_of(each.span, source): each for each in inlines if isinstance(each, Link)}
     has_braces = any(isinstance(each, Text) and "{" in each.text for each in inlines)
-    text, starts, ends, placed = _letters(source, start, end, links, has_braces)
+    text, starts, ends, placed = _letters(source, start, end, links, markup, has_braces)
     text = _SPEECH.sub(lambda speech: speech[0] if LINK in speech[0] else OPAQUE * len(speech[0]), text)
     cuts = [0, *_cuts(text, patterns), len(text)] if block.kind != "row" else [0, len(text)]
     pieces = [(first, first + len(text[first:last].rstrip())) for first, last in pairwise(cuts)]
@@ -152,19 +168,40 @@ def _sentences(block: Block, next_row: int | None, patterns: Patterns) -> Iterat
             text = text[:first] + re.sub(f"[^{LINK}]", OPAQUE, text[first:last]) + text[last:]
         own = tuple(link for at, link in placed.items() if first <= at < last)
         is_first, is_last = first == pieces[0][0], last == pieces[-1][1]
-        yield Sentence(block, text[first:last], starts[first:last], ends[first:last], own, is_first, is_last)
+        yield Sentence(
+            block, text[first:last], starts[first:last], ends[first:last], own, is_first, is_last, wraps
+        )
+
+
+def _opening_bracket(source: str, rule: int) -> int | None:
+    """That of the words before the rule at this offset, if it has any."""
+    depth = 0
+    for at in range(rule - 1, -1, -1) if source[rule - 1] == "]" else ():
+        depth += 0 if source[at - 1] == "\\" else {"]": 1, "[": -1}.get(source[at], 0)
+        if not depth:
+            return at
+    return None
 
 
 def _letters(
-    source: str, at: int, end: int, links: dict[int, Link], has_braces: bool
+    source: str, at: int, end: int, links: dict[int, Link], markup: dict[int, int], has_braces: bool
 ) -> tuple[str, list[int], list[int], dict[int, Link]]:
+    """`markup` has the start and end of each stretch that is passed over."""
     letters, starts, ends, placed = list[str](), list[int](), list[int](), dict[int, Link]()
     while at < end and (piece := _PIECE.match(source, at, end)):
+        if at in markup:
+            at = markup[at]
+            continue
         if piece["run"]:
             letters += piece["run"]
             starts += range(at, piece.end())
             ends += range(at + 1, piece.end() + 1)
             at = piece.end()
+            continue
+        if piece["dollars"]:
+            letters += (words := f"{piece['dollars']} dollars")
+            starts += [at] * len(words)
+            ends += [at := piece.end()] * len(words)
             continue
         if link := links.get(at):
             placed[len(letters)], letter, after = link, LINK, at + link.span.length

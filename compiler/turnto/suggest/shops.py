@@ -39,7 +39,10 @@ def read_shops(passage: Passage) -> None:
                 Step(sentences[-1], "shop", marks, "These are for sale.", "", needs, True, covers=sentences)
             )
     for sentence in (each for each in passage.sentences if not each.links):
-        if verb := patterns.search("may_buy", sentence.text):
+        is_chosen = any(
+            each.links and patterns.match("if_paying", each.text) for each in passage.after(sentence)[:1]
+        )
+        if not is_chosen and (verb := patterns.search("may_buy", sentence.text)):
             offers = list(patterns.all("offer", sentence.text, verb.end()))
             offers = [each for each in offers if _is_ware(passage, each)]
             if offers and part(offers[0], "what") and passage.claim(sentence, verb.start(), offers[-1].end()):

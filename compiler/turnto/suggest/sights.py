@@ -70,9 +70,11 @@ def sights_in(passage: Passage, sentence: Sentence, start: int) -> list[Sight]:
             cue = patterns.search("finding", text[: article.start()], start) if is_listed else None
             cue = cue or (_money_before(passage, text[: article.start()]) if is_listed else None)
             met[mention.start] = Sight(sentence, mention, cue)
-    for article in patterns.all("article", text, start) if patterns.search("acquiring", text, start) else ():
-        is_within = any(each.mention.start <= article.start() < each.mention.end for each in met.values())
-        mention = None if is_within else mention_at(text, article.start(), patterns)
+    is_acquired = patterns.search("acquiring", text, start)
+    for opening in patterns.all("article_or_capital", text, start) if is_acquired else ():
+        seen = (each.mention for each in met.values() if passage.things.is_asked(each.mention.name))
+        is_within = any(each.start <= opening.start() < each.end for each in seen)
+        mention = None if is_within else mention_at(text, opening.start(), patterns)
         if mention and passage.things.is_asked_in_full(mention.name):
             met[mention.start] = Sight(sentence, mention, None)
     line = patterns.match("thing", text) if is_listed_thing(passage, sentence) else None
@@ -83,7 +85,11 @@ def sights_in(passage: Passage, sentence: Sentence, start: int) -> list[Sight]:
         if mention := mention_at(text, called.end(), patterns):
             met[mention.start] = Sight(sentence, mention, called)
     # What is asked for is not thereby there.
-    asked = [each.start() for key in ("if_holding", "if_lacking") for each in patterns.all(key, text, start)]
+    asked = [
+        each.start()
+        for key in ("if_holding", "if_lacking", "unless_holding")
+        for each in patterns.all(key, text, start)
+    ]
     return [
         _with_its_material(passage, each)
         for at, each in sorted(met.items())

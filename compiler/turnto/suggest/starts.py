@@ -180,22 +180,27 @@ def _redefine(system: System, declared: Declared, value: str, most: int, reason:
 
 
 def read_skills(system: System, front: Sequence[Sentence], texts: Sequence[str], patterns: Patterns) -> None:
-    """A book with skills of its own offers as many as it says, and none of the rule set's that it never
-    names.
-    """
-    has_own = any("= ability(" in each.line for each in system.new.values())
-    if not (system.rule_set and has_own):
-        return
-    whole, lines = plain(" ".join(texts)), dict[str, str]()
-    for each in system.declared.values():
-        wordings = (plain(each.label), *patterns.table["abilities"].get(each.name, ()))
-        if each.kind == "ability" and not any(words in whole for words in wordings):
-            lines[f"withdraw({each.name})"] = f"The book has no skill of {each.label}."
-    picks = next(filter(None, (patterns.search("picks", each.text) for each in front)), None)
-    if picks and any(each.kind == "ability" for each in system.declared.values()):
-        lines[f"skills_to_pick = setting({patterns.number(picks['amount'])})"] = (
-            "The book says how many skills to pick."
+    """A book with skills of its own, or with none, offers none of the rule set's that it never names."""
+    usual = [each for each in system.declared.values() if each.kind == "ability" and system.rule_set]
+    whole, has_own = plain(" ".join(texts)), any("= ability(" in each.line for each in system.new.values())
+    unnamed = [
+        each
+        for each in usual
+        if not any(
+            words in whole for words in (plain(each.label), *patterns.table["abilities"].get(each.name, ()))
         )
+    ]
+    picks = next(filter(None, (patterns.search("picks", each.text) for each in front)), None)
+    has_none = not (has_own or picks or patterns.search("a_skill", whole))
+    if not usual or not (has_own or has_none):
+        return
+    lines = {
+        f"withdraw({each.name})": f"The book has no skill of {each.label}."
+        for each in (usual if has_none else unnamed)
+    }
+    if picks or has_none:
+        count = patterns.number(picks["amount"]) if picks else 0
+        lines[f"skills_to_pick = setting({count})"] = f"The reader picks {count or 'no'} skills."
     system.new |= {line: Declaration(line, line, reason, is_general=True) for line, reason in lines.items()}
 
 

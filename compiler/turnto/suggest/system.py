@@ -20,6 +20,7 @@ _STAT = re.compile(r"; ([^;{]+?) \{(\w+)\}")
 # The names that suggestions give to what they work out in a paragraph.
 _LOCAL_NAMES = (
     "passed",
+    "is_tried",
     "bet",
     "total",
     "is_back",

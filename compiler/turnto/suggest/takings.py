@@ -185,8 +185,15 @@ def _taking(passage: Passage, sentence: Sentence, verb: Match, seen: dict[Name, 
     clause = text[:end] if (end := text.find(";", verb.end())) > 0 else text
     is_optional = bool(patterns.search("optional", clause) or patterns.search("if_chosen", clause))
     meant = object_of(passage, sentence, verb, seen, is_optional)
+    # "Make a note of this" may be about a number or a fact.
+    is_named = not patterns.match("it", text, verb.end())
     is_noted = patterns.match("writing_down", text, verb.start()) and all(
-        passage.things.is_known(each) or is_portable(each, patterns) for each in meant.names
+        (is_named or each.is_capitalised or passage.things.is_asked_in_full(each))
+        and (
+            is_portable(each, patterns)
+            or ((is_named or each.is_capitalised) and passage.things.is_known(each))
+        )
+        for each in meant.names
     )
     if not (part(verb, "writing") and (is_noted or patterns.match("onto_sheet", text, meant.end))):
         meant = _carried_off(passage, sentence, verb, seen, meant, is_optional)

@@ -60,7 +60,7 @@ class Terms:
         self.cover(sentence)
 
     def put(self, parameter: str, value: int, usual: int, sentence: Sentence, start: int = 0) -> None:
-        """It stays as `usual` for a reader who does not meet a condition that the sentence sets from `start`."""
+        """It stays as `usual` for a reader who does not meet a condition that is set from `start` on."""
         proviso = proviso_in(self.passage, sentence.text, start)
         self.arguments[parameter] = only_if(str(value), proviso, str(usual))
         self.doubt = self.doubt or (proviso.doubt if proviso else "")

@@ -148,7 +148,9 @@ class Things:
     def _as_asked(self, name: Name) -> Name:
         """A slim silver dagger is the silver dagger, if the book asks for that and never for a slim one."""
         vaguer = {
-            each.telling: each for each in self._asked_by_noun.get(name.noun, ()) if each.telling and each.is_vaguer(name)
+            each.telling: each
+            for each in self._asked_by_noun.get(name.noun, ())
+            if each.telling and each.is_vaguer(name)
         }
         is_described = len(vaguer) == 1 and name.words[0].islower() and not self.is_asked_in_full(name)
         return next(iter(vaguer.values())) if is_described else name

@@ -32,7 +32,7 @@ from turnto.suggest.goods import (
     read_prices_ahead,
 )
 from turnto.suggest.holdings import asked_for, note_listed_skills, note_skills
-from turnto.suggest.marks import as_edits
+from turnto.suggest.marks import Rank, as_edits
 from turnto.suggest.outfit import read_outfit, read_pick, read_potions
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import Patterns, language_code
@@ -43,7 +43,7 @@ from turnto.suggest.remedies import read_remedies
 from turnto.suggest.reminders import set_reminders_aside
 from turnto.suggest.retries import read_retries
 from turnto.suggest.returns import read_returns
-from turnto.suggest.sentences import OPAQUE, Sentence, sentences_of
+from turnto.suggest.sentences import Sentence, sentences_of
 from turnto.suggest.shops import read_sales, read_shops
 from turnto.suggest.starts import read_first_paragraph, read_skills, read_starts
 from turnto.suggest.system import Score, System
@@ -144,7 +144,7 @@ class BookReading:
         covered = {each for step in steps for each in (step.sentence, *step.covers)} | {*passage.echoes}
         if has_rules := _has_rules(paragraph):
             steps = [
-                replace(each, doubt="the paragraph has rules already")
+                replace(each, doubt=each.doubt or "the paragraph has rules already")
                 for each in steps
                 if not _is_written(each, paragraph)
             ]
@@ -251,8 +251,10 @@ def _has_rules(paragraph: Paragraph) -> bool:
 def _is_ruled(passage: Passage, sentence: Sentence) -> bool:
     first, last = sentence.whole
     sources = [each.source for each in passage.paragraph.rules]
-    is_first = all(each.text == OPAQUE for each in passage.before(sentence) if each.block is sentence.block)
-    if is_first and sentence.block.guard and not sentence.block.guard.words:
+    if sentence.is_first and sentence.block.guard and not sentence.block.guard.words:
+        return True
+    # A guard answers it.
+    if sentence.text.endswith("?") and any(each.block.guard for each in passage.after(sentence)[:1]):
         return True
     if any(each.words is None for each in sentence.block.rules if each.kind != "end"):
         return True
@@ -264,8 +266,17 @@ def _is_ruled(passage: Passage, sentence: Sentence) -> bool:
 
 
 def _is_written(step: Step, paragraph: Paragraph) -> bool:
-    """Whether a rule of the paragraph uses every name that this would: "Lose 2 STAMINA. {stamina -= 2}"."""
-    written = {word for each in paragraph.rules for word in re.findall(r"\w+", each.source)}
+    """Whether its words have a rule; or one with no words uses every name that this would."""
+    sentence = step.sentence
+    openings = [each.span for each in step.marks if each.rank is Rank.OPENING]
+    wraps = (wrap for each in (sentence, *step.covers) for wrap in each.wraps)
+    if any(
+        sentence.place(wrap.start).order <= at.order < sentence.place(wrap.stop).order
+        for wrap in wraps
+        for at in openings
+    ):
+        return True
+    written = {word for each in paragraph.rules if not each.words for word in re.findall(r"\w+", each.source)}
     rules = " ".join(rule for each in step.marks for rule in re.findall(r"\{(.*)\}", each.text))
     names = set(re.findall(r"\w+", rules)) - {
         "if",
@@ -279,7 +290,7 @@ def _is_written(step: Step, paragraph: Paragraph) -> bool:
         "paper",
     }
     is_taken = step.kind == "take" and not written.isdisjoint(("take", "take_any"))
-    return is_taken or (bool(names) and names <= written)
+    return is_taken or "shop" in names & written or (bool(names) and names <= written)
 
 
 def _suggestion(step: Step, paragraph: Paragraph, sources: Mapping[str, str]) -> Suggestion:

@@ -44,9 +44,12 @@ def _restored(passage: Passage, sentence: Sentence) -> Iterator[Step]:
 
 
 def _all_or_half(passage: Passage, sentence: Sentence) -> Iterator[Step]:
+    for found in passage.patterns.all("losing_all", sentence.text):
+        yield from _share_lost(passage, sentence, found)
+
+
+def _share_lost(passage: Passage, sentence: Sentence, found: Match) -> Iterator[Step]:
     patterns = passage.patterns
-    if not (found := patterns.search("losing_all", sentence.text)):
-        return
     scores = [passage.system.score(each[0]) for each in patterns.all("score", found["what"])]
     if patterns.match("all_your", found[0]) and patterns.search("still_yours", sentence.text):
         return
@@ -88,7 +91,7 @@ def _lowered(passage: Passage, sentence: Sentence) -> Iterator[Step]:
     """The words "Reduce your STAMINA to 1"."""
     found = passage.patterns.search("lowering_to", sentence.text)
     if found and (score := passage.score_ordered(sentence, found)):
-        most = passage.patterns.number(found["amount"])
+        most = max(passage.patterns.numbers(found["amount"]), default=0)
         rule = f"{score.name} = min({score.name}, {most})" if most else f"{score.name} = 0"
         yield passage.step(sentence, found.span(), "change", f"{score.label} falls to {most}.", rule)
         yield from _further_losses(passage, sentence, found)

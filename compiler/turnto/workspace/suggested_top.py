@@ -1,13 +1,14 @@
 """What suggested rules need at the top of the book: settings, pinned conventions and declarations."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import asdict
 
 from turnto.diagnostics import Span
 from turnto.diagnostics.spans import span_at
 from turnto.model.book import Book, Text, all_inlines
-from turnto.suggest.marks import Mark, Marks, Rank
+from turnto.suggest.marks import Mark, Rank
 from turnto.suggest.records import Declaration, Suggestion
 from turnto.suggest.system import System
 from turnto.syntax.positions import span_in
@@ -16,6 +17,7 @@ from turnto.workspace.settings import FRONT_MATTER, setting_keys
 
 # These are guessed differently once a book has rules.
 _CHANGED_BY_RULES = ("round_brackets", "worded_endings", "typed_layout")
+_RULES_AT_THE_TOP = re.compile(r"\s*^```rules\n(?:(?!```).*\n)*(?=```$)", re.M)
 
 
 class Top:
@@ -27,6 +29,9 @@ class Top:
         self._has_settings = bool(found)
         self._in_settings = self._at(found.end("yaml") if found else 0)
         self._below = self._at(found.end() + 1 if found else 0)
+        # Routines run in the order written, so a new one must follow those that are there.
+        block = _RULES_AT_THE_TOP.match(source.text, found.end() if found else 0)
+        self._last_rules = self._at(block.end()) if block else None
         self._is_first_rule = not book.has_rules
 
     def _at(self, offset: int) -> Span:
@@ -89,22 +94,18 @@ class Top:
                         yield Mark(span.settled()._replace(length=0), Rank.OPENING, "\\", 1)
 
     def declaration(self, declared: Declaration, turn: int, doubt: str) -> Suggestion:
-        opening, closing = ("\n```rules\n", "```\n") if self._has_settings else ("```rules\n", "```\n\n")
-        marks: Marks = frozenset(
-            {
-                Mark(self._below, Rank.APPENDED, opening),
-                Mark(self._below, Rank.BLOCK_AFTER, f"{declared.line}\n", turn),
-                Mark(self._below, Rank.SPLIT, closing),
-            }
-        )
+        marks = {Mark(self._last_rules or self._below, Rank.BLOCK_AFTER, f"{declared.line}\n", turn)}
+        if not self._last_rules:
+            opening, closing = ("\n```rules\n", "```\n") if self._has_settings else ("```rules\n", "```\n\n")
+            marks |= {Mark(self._below, Rank.APPENDED, opening), Mark(self._below, Rank.SPLIT, closing)}
         return Suggestion(
             "declare",
-            self._below,
+            self._last_rules or self._below,
             None,
             "",
             declared.line,
             declared.reason,
             doubt,
-            marks,
+            frozenset(marks),
             frozenset({declared}),
         )
