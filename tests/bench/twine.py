@@ -1,9 +1,9 @@
 """Plays random stories in the real Harlowe and SugarCube, and follows each play in the imported book.
 
-    python tests/bench/twine.py FORMATS [--stories 100] [--first 0] [--record]
+    python tests/bench/twine.py [--stories 100] [--first 0] [--record] [--source CLONE]
 
-FORMATS is a folder with `harlowe-3.3.9/format.js` and `sugarcube-2.37.3/format.js`, such as
-`public/story-formats` in Twine's source. `--record` saves the plays, for the tests to follow.
+It installs the engines from Twine's repository, or from a clone of it. `--record` saves the plays,
+for the tests to follow.
 """
 
 import json
@@ -18,7 +18,7 @@ from playwright.sync_api import sync_playwright
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from support.browser import launch_chromium
-from support.twine_engines import VERSIONS, published, walk
+from support.twine_engines import TWINE, VERSIONS, installed, published, walk
 from support.twine_replay import compared, summary
 from support.twine_stories import random_story
 
@@ -38,18 +38,19 @@ def plays(browser, formats, name, seeds):
 
 def main():
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("formats", type=Path)
+    parser.add_argument("--source", default=TWINE)
     parser.add_argument("--stories", type=int, default=100)
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--engine", choices=VERSIONS, action="append")
     parser.add_argument("--record", action="store_true")
     options, rows, silent = parser.parse_args(), [], 0
     seeds = range(options.first, options.first + options.stories)
-    with sync_playwright() as playwright:
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        formats = installed(options.source, folder)
         browser = launch_chromium(playwright)
         for name in options.engine or VERSIONS:
             counts = Counter(dict.fromkeys(("pages", "the same", "different, with a note", "different"), 0))
-            for seed, twee, steps in plays(browser, options.formats, name, seeds):
+            for seed, twee, steps in plays(browser, formats, name, seeds):
                 difference, notes = compared(twee, steps)
                 is_noted = any(warning in note for warning in WARNINGS for note in notes)
                 verdict = "different" + ", with a note" * is_noted if difference else "the same"

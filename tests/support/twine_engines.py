@@ -4,11 +4,16 @@ import html
 import json
 import random
 import re
+import subprocess
 from contextlib import suppress
+from pathlib import Path
 
 from playwright.sync_api import TimeoutError
 
 VERSIONS = {"Harlowe": "3.3.9", "SugarCube": "2.37.3"}
+TWINE = "https://github.com/klembot/twinejs"
+_COMMIT = "959f5ecf013260365df0a7a5f1c34eccac69a258"
+_FORMATS = "public/story-formats"
 
 # Both engines put off some of their work, so this waits until the page has stopped changing.
 _LOOK = """async () => {
@@ -29,6 +34,14 @@ _LOOK = """async () => {
     .filter((each) => !each.closest("tw-sidebar, tw-error, .error-view, .transition-out"));
   return { text: copy.textContent, links: clickable.map((each) => each.textContent.trim()), isNew, errors };
 }"""
+
+
+def installed(source, folder):
+    """The story formats, in this empty folder. The commit's id vouches for their content."""
+    steps = ["init"], ["fetch", "--depth=1", source, _COMMIT], ["restore", f"--source={_COMMIT}", _FORMATS]
+    for command, *words in steps:
+        subprocess.run(["git", command, "--quiet", *words], cwd=folder, check=True)
+    return Path(folder, _FORMATS)
 
 
 def published(formats, name, twee):
