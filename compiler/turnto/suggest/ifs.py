@@ -53,7 +53,7 @@ class IfReader:
         is_one_way = self._patterns.match("in_order_to", sentence.text) and any(
             each.links and self._patterns.match("another_way_on", each.text) for each in later
         )
-        wish = sentence.text[: test.words[0]].removesuffix("you must ").rstrip(" ,")
+        wish = sentence.text[: test.words[0]].rsplit(",", 1)[0].strip()
         if not (is_one_way or (condition and condition.family == "chosen")) or not passage.is_free(sentence):
             return False
         test.only_if, test.asking = "is_tried", f"let is_tried = {put_to_reader(wish, '…')}"

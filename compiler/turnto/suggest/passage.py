@@ -135,18 +135,16 @@ class Passage:
 
     def goes_on_from_condition(self, sentence: Sentence) -> bool:
         """Of the words "If you are afraid, lose 1 LUCK. You must also…"."""
-        earlier = [] if sentence.is_first else self.before(sentence)[-1:]
-        is_added = self.patterns.search("as_well", sentence.text)
-        return any(
-            self.patterns.search("branch_opening", each.text)
-            and not self.patterns.search("if_won", each.text)
-            # A condition that has had no outcome yet must have this one.
-            and (
-                is_added
-                or (self.is_free(each) and not each.links and not self.patterns.match("if", sentence.text))
-            )
-            for each in earlier
-        )
+        patterns = self.patterns
+        for each in [] if sentence.is_first else self.before(sentence)[-1:]:
+            if patterns.search("branch_opening", each.text) and not patterns.search("if_won", each.text):
+                # A condition that has had no outcome yet must have this one.
+                is_waiting = self.is_free(each) and not (
+                    each.links or patterns.match("bad_branch", each.text)
+                )
+                is_own = patterns.search("branch_opening", sentence.text)
+                return bool(patterns.search("as_well", sentence.text) or (is_waiting and not is_own))
+        return False
 
     def aside_to(self, sentence: Sentence) -> str:
         """The next sentence, if it is in brackets."""

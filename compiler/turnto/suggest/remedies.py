@@ -19,7 +19,6 @@ from turnto.suggest.things import Thing, only
 # `lasting_bonus` counts foes. A routine renews it in each paragraph, and few of those have more.
 _MOST_FOES = 6
 _FARTHEST = 3
-_ANOTHER_WEAPON = "the reader could add it to another weapon's bonus"
 _FRESH_BONUS = "bonus_afresh"
 _COUNTS_FOES = "the rule set counts foes and not fights, and a weapon's or another bonus would replace this"
 
@@ -144,15 +143,13 @@ def _add_routine(passage: Passage, sentence: Sentence, found: Match, thing: Thin
     patterns, system = passage.patterns, passage.system
     line = _routine(added(signed(found, patterns), None), f"has({thing.variable})")
     declared = Declaration(f"wield_{thing.variable}", line, f"The {thing.name.words} counts in every fight.")
-    is_weapon = bool(patterns.search("weapon", thing.name.words))
-    system.weapon = system.weapon or (thing.variable if is_weapon else "")
+    is_weapon = patterns.search("weapon", thing.name.words)
     said = " ".join(
         [*(each.text for each in passage.before(sentence)[-_FARTHEST:]), sentence.text[: found.start()]]
     )
     doubts = [
-        _ANOTHER_WEAPON if is_weapon and system.weapon != thing.variable else "",
+        _wielded(system, thing.variable, signed(found, patterns)) if is_weapon else "",
         "it may not count in every fight" if patterns.search("only_in_some_fights", sentence.text) else "",
-        "a reader who carries it need not use it" if is_weapon and signed(found, patterns) < 0 else "",
         "it is not clear which thing gives it" if not _is_nearest(passage, thing, said) else "",
     ]
     afresh = _bonus_afresh(system)
@@ -182,9 +179,16 @@ def _add_lasting_bonus(passage: Passage, sentence: Sentence, found: Match) -> No
         system.new[name] = Declaration(name, f"{number}\n{_routine(f' + {name}', f'{name} != 0')}", reason)
     passage.claim(sentence, *found.span())
     step = passage.step(sentence, found.span(), "change", reason, f"{name} = {amount}", "routines()")
-    doubt = _ANOTHER_WEAPON if is_weapon and system.weapon not in ("", name) else ""
-    system.weapon = system.weapon or (name if is_weapon else "")
+    doubt = _wielded(system, name, amount) if is_weapon else ""
     passage.steps.append(replace(step, needs=step.needs | afresh, doubt=doubt))
+
+
+def _wielded(system: System, weapon: str, bonus: int) -> str:
+    """Notes the book's first weapon with a bonus, and gives any doubt about this one."""
+    if bonus < 0:
+        return "a reader who carries it need not use it"
+    system.weapon = system.weapon or weapon
+    return "" if system.weapon == weapon else "the reader could add it to another weapon's bonus"
 
 
 def _routine(plus: str, test: str) -> str:
