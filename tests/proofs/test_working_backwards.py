@@ -182,3 +182,35 @@ def test_a_count_that_only_picks_the_first_round_is_cut_short():
         rounds += 1"""
     program = compile_text(f'```rules\n{duel}\n```\n## 1\n{{duel(roll("1d2"))}} {{end}}\n').program
     assert (len(counts_in(program)), len(counts_in(specialised(program, {})))) == (1, 0)
+
+
+NEVER_CURSED = """```rules
+life = number("Life", start=4, max=4)
+curse = number("Curse", max=1)
+def duel():
+    left = 4
+    while left > 0 and life > 0:
+        mine = roll("2d6")
+        theirs = roll("2d6")
+        if curse:
+            curse = 0
+            left += 1
+        if mine > theirs:
+            left -= 2
+        elif mine < theirs:
+            life -= 2
+```
+## 1
+{duel()}
+
+{if life == 0} you fall. {end}
+
+{curse = 1} Turn to [[won]].
+
+## won
+{end}
+"""
+
+
+def test_a_test_that_never_holds_may_stand_between_the_dice_and_their_outcome():
+    assert backwards(NEVER_CURSED, Budget(1_000_000)).chance("won", "max") == pytest.approx(0.5)

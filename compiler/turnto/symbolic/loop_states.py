@@ -113,7 +113,8 @@ class LoopStates:
             stretch |= in_hand & reachable([at], lambda each: flow.next[each] if each in in_hand else ())
             is_forwards = all(onward > each for each in stretch for onward in flow.next[each])
             if is_forwards and not in_hand.isdisjoint(stretch) and self._stops & stretch <= {roll}:
-                yield roll, _Contest(stretch & set(self._inside), set(members(flow.involved(stretch))))
+                stretch &= set(self._inside)
+                yield roll, _Contest(stretch, set(members(flow.involved(stretch))))
 
     def _run(self, waiting: dict[int, list[Rows]]) -> None:
         while waiting:
