@@ -36,6 +36,7 @@ SOUND = [
     "“You may take it,” he says. {take(key)} Turn to 2.",
     "„You may take it“, he says. {take(key)} Turn to 2.",
     "»You may take it«, he says. {take(key)} Turn to 2.",
+    "The key [snaps]{drop(key)}, but you may [add 2 Life]{life += 2}. Turn to 2.",
     "You may be hurt. {life -= 1} Turn to 2.",
     "- If you wish to take it, turn to 2. {take(key)}\n- [Leave](#3).",
     "{if has(key)} turn to 2.\n\nIf you do not have the key, turn to 3.",

@@ -154,6 +154,12 @@ def test_a_doubt_is_the_same_once_the_rest_of_its_paragraph_is_written():
     assert len(before) == 1 and [each[1] for each in after] == [before[0][1]]
 
 
+def test_a_start_that_is_given_later_settles_the_rules_that_waited_for_it():
+    book = written(book_with("Lose 1 STAMINA, and add 1 Dread. Turn to 2.", "Add 2 Dread."))
+    assert "{stamina -= 1}" in book and "{dread" not in book
+    assert "{dread += 1}" in written(f'{book}```rules\ndread = number("Dread")\n```\n')
+
+
 def test_a_manuscript_is_never_written_to():
     status, _, error = run("suggest", HERE / "the-salt-mine.txt", "--write")
     assert status == 2 and "turnto import" in error

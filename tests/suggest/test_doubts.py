@@ -55,6 +55,7 @@ ROPE = "Note the rope on your sheet."
             "how far",
         ),
         ("Bitter Drops cost 4 Gold Pieces and remove 1 LUCK. Turn to 2.", "price"),
+        ("Down in the mud glint 9 Gold Pieces, dropped by some traveller. Turn to 2.", "does not say"),
         ("You discard the rope and hurry on. Turn to 2.", "cross it off"),
     ],
 )

@@ -238,3 +238,15 @@ def test_a_test_is_made_again_until_it_is_passed():
     )
     assert play.roll(6, 6).roll(6, 6)["stamina"] == 14
     assert play.roll(1, 1).pick("2").at == "2"
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "If it rolls a double, you lose 4 STAMINA instead of 2.",
+        "Take 1 off your Attack Strength. "
+        "The first time it wounds you, reduce your SKILL by 1 for the rest of the fight.",
+    ],
+)
+def test_an_event_that_the_fight_cannot_keep_is_left_out(rule):
+    assert "on_" not in written(book_with(f"{BOAR}\n\n{rule} If you win, turn to 2.")).partition("## 1")[2]

@@ -23,7 +23,9 @@ def doubt_of(passage: Passage, sentence: Sentence, quantities: list[Match], is_u
     ):
         return CHOICE
     is_sold = is_up and any(each.kind == "shop" and each.sentence is sentence for each in passage.steps)
-    if is_sold or (not is_up and patterns.search("priced", before)):
+    # "The drops cost 4 Gold Pieces and remove 1 FEAR."
+    is_ware = not is_up and patterns.search("price", before) and not patterns.search("you", before)
+    if is_sold or is_ware:
         return "it has a price, which was not read"
     is_cost = patterns.is_whole("costing", part(first, "alone_down")) and part(first, "what")
     is_price = is_cost and passage.system.score(first["what"]).is_goods

@@ -17,6 +17,7 @@ from turnto.suggest.system import Score, plain
 
 # In letters.
 _NEAR = 80
+_A_DIE = 6
 
 
 # Whether the paragraph of this name takes away some of a score.
@@ -134,7 +135,7 @@ def _one_change(
         return _with_limit(passage, sentence, found, score, int(amount) if is_up else -int(amount))
     step = change_step(passage, sentence, found.span(), score, amount, is_up)
     if is_up and system.limited_by(score) != score:
-        system.lift(score)
+        system.lift(score, int(amount) if amount.isdigit() else _A_DIE)
     elif is_up and found is first and not score.is_goods and (fee := _fee(passage, sentence)):
         money, price = fee
         rules = f"{score.name} += {amount}", f"{money.name} -= {price}"
@@ -213,7 +214,7 @@ def _with_limit(passage: Passage, sentence: Sentence, found: Match, score: Score
     in_order = [*initial, score] if amount > 0 else [score, *initial]
     rules = [f"{each.name} {'+' if amount > 0 else '-'}= {abs(amount)}" for each in in_order]
     for each in initial if amount > 0 else ():
-        system.lift(each)
+        system.lift(each, amount)
     return passage.step(sentence, found.span(), "change", f"{score.label} and its limit both change.", *rules)
 
 

@@ -1,7 +1,7 @@
 """What is amiss with a book's items: one that is asked for and never given, or one that has two names."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
+from itertools import combinations
 
 from turnto.diagnostics import Finding, Subject, with_and
 from turnto.suggest.names import Mention, Name, is_portable
@@ -41,10 +41,9 @@ def item_findings(things: Things, asked: Sequence[Asked], passages: Sequence[Pas
             yield _never_given(passage, sentence, mention, things)
     by_id = {each.paragraph.id: each.paragraph for each in passages}
     for thing in things.items:
-        pairs = combinations(thing.givers.items(), 2)
-        for (first, name), (second, other) in islice(
-            (each for each in pairs if _differ(each[0][1], each[1][1])), 1
-        ):
+        places = {name: paragraph for paragraph, name in reversed(thing.givers.items())}
+        if pair := next((each for each in combinations(reversed(places), 2) if _differ(*each)), None):
+            (name, other), (first, second) = pair, map(places.__getitem__, pair)
             message = (
                 f"Paragraph {first} gives the “{name.words}”, and paragraph {second} the “{other.words}”."
             )

@@ -47,22 +47,17 @@ def _foe_change(terms: Terms, parameter: str, text: str) -> int:
         return patterns.number(found["amount"])
     if patterns.search("foe_dies", text):
         return -_OUTRIGHT
-    found = patterns.search("other_blow", text) if parameter == "on_hit" and blow.isdigit() else None
-    # A test of LUCK can make a blow worse by as much again.
-    return (
-        0
-        if not found
-        else int(blow) - patterns.number(found["amount"])
-        if part(found, "amount")
-        else 2 * USUAL_BLOW
-    )
+    if parameter != "on_hit" or not blow.isdigit() or not (found := patterns.search("other_blow", text)):
+        return 0
+    # To undo a blow, this must be as much as a lucky one takes.
+    return int(blow) - patterns.number(found["amount"]) if part(found, "amount") else int(blow) + USUAL_BLOW
 
 
 def _harm(terms: Terms, parameter: str, text: str) -> list[str] | None:
     patterns, system = terms.passage.patterns, terms.passage.system
     steps, is_instead = [], patterns.search("in_place", text)
     text = "".join(patterns.each("usual_harm")[0].split(text))
-    if patterns.search("odd_effect", text):
+    if patterns.search("odd_effect", text) or (is_instead and parameter != "on_wound"):
         return None
     for found in patterns.all("harm", text):
         name = system.score(found["what"]).name if part(found, "what") else system.life

@@ -137,8 +137,10 @@ def _event(terms: Terms, sentence: Sentence) -> _Event | None:
         else _penalty(terms, event, rest) or effect_of(terms, event.parameter, sentence, rest)
     )
     event.steps = steps or []
-    if steps and (double := part(found, "double")):
-        terms.arguments["double"] = str(patterns.number(double))
+    if steps and parameter.endswith("double"):
+        # The fight has one `double` for both sides.
+        double = str(max(patterns.numbers(part(found, "double")), default=0))
+        return event if terms.arguments.setdefault("double", double) == double else None
     return event if steps else None
 
 

@@ -136,8 +136,14 @@ def read_goods(passage: Passage) -> None:
     }
     for sentence in (each for each in passage.sentences if patterns.search("found_goods", each.text)):
         cue, earlier = patterns.search("finding_goods", sentence.text), set(counted)
-        is_found = cue or _is_among_finds(passage, sentence) or _is_only_told(passage, sentence)
-        for found in patterns.all("found_goods", sentence.text) if is_found else ():
+        is_told = _is_only_told(passage, sentence)
+        is_found = (
+            cue
+            or _is_among_finds(passage, sentence)
+            or (is_told and patterns.search("coming_to_hand", sentence.text))
+        )
+        may_be_found = is_told and not patterns.search("not_gained", sentence.text)
+        for found in patterns.all("found_goods", sentence.text) if is_found or may_be_found else ():
             # What the sentence goes on to say is about something else.
             further = patterns.match("and_then", sentence.text, found.end())
             clause = sentence.text[: found.end() + (0 if further else _REACH)]
@@ -157,15 +163,15 @@ def read_goods(passage: Passage) -> None:
                     step = passage.step(sentence, found.span(), step.kind, step.reason, rule)
                 is_undone = patterns.match("taken_back", sentence.text, found.end())
                 doubt = TAKEN_BACK if is_undone else _left_to_a_choice(passage, sentence)
+                doubt = doubt or ("" if is_found else "the book does not say that the reader gets it")
                 passage.steps.append(replace(step, is_offer=True, doubt=doubt))
 
 
 def _is_only_told(passage: Passage, sentence: Sentence) -> bool:
-    """A sum in the story is a gain, if nothing in the paragraph is for sale or is staked."""
-    patterns = passage.patterns
-    if sentence.links or not patterns.search("coming_to_hand", sentence.text):
-        return False
-    return not any(patterns.search("trading", each.text) for each in passage.sentences)
+    """A sum in the story is most likely a gain, if nothing in the paragraph is for sale or is staked."""
+    return not (
+        sentence.links or any(passage.patterns.search("trading", each.text) for each in passage.sentences)
+    )
 
 
 def _is_among_finds(passage: Passage, sentence: Sentence) -> bool:

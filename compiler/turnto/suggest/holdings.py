@@ -52,6 +52,14 @@ def asked_for(passage: Passage) -> list[tuple[Sentence, Mention]]:
             mention = mention_at(sentence.text, found.start(), patterns)
             if mention and patterns.match("if_has_one", sentence.text, mention.end):
                 asked.append((sentence, mention))
+        opening = patterns.match("with_a_thing", sentence.text) if sentence.links else None
+        mention = mention_at(sentence.text, opening.end(), patterns) if opening else None
+        if (
+            mention
+            and is_portable(mention.name, patterns)
+            and patterns.match("you_may", sentence.text, mention.end)
+        ):
+            passage.things.note_asked(mention.name)
         for key in ("if_holding", "if_lacking", "unless_holding", "asks_holding", "asks_noted", "if_using"):
             for found in patterns.all(key, sentence.text):
                 at = found.end()

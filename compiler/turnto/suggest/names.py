@@ -96,7 +96,9 @@ def mention_at(text: str, start: int, patterns: Patterns) -> Mention | None:
     if not words or not (
         article
         or words[0][0].isupper()
-        or (portable and patterns.search("holding_before", text[:start], max(start - 30, 0)))
+        or patterns.search(
+            "holding_before" if portable else "wearing_before", text[:start], max(start - 30, 0)
+        )
     ):
         return None
     name = name_of(" ".join(words), patterns)

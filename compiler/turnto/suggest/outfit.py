@@ -76,8 +76,8 @@ def read_potions(system: System, things: Things, sentences: Sequence[Sentence], 
         score = system.limited_by(system.score(words))
         effect, limit = f"restore({score.name})", system.limit_of(score)
         if limit and (rise := next((each for each in rises if system.score(each["what"]) == limit), None)):
-            system.lift(limit)
-            effect = f"{limit.name} += {patterns.number(rise['amount'])}\n    {effect}"
+            system.lift(limit, amount := patterns.number(rise["amount"]))
+            effect = f"{limit.name} += {amount}\n    {effect}"
         thing = things.given(name_of(name, patterns))
         thing.is_surely_given = True
         lines += action_lines(system, patterns, thing.variable, effect, max(counts, default=1))

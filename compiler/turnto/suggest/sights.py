@@ -1,5 +1,7 @@
 """The things that a sentence brings into the story, which a later one may tell the reader to take."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -70,12 +72,9 @@ def sights_in(passage: Passage, sentence: Sentence, start: int) -> list[Sight]:
             cue = patterns.search("finding", text[: article.start()], start) if is_listed else None
             cue = cue or (_money_before(passage, text[: article.start()]) if is_listed else None)
             met[mention.start] = Sight(sentence, mention, cue)
-    is_acquired = patterns.search("acquiring", text, start)
-    for opening in patterns.all("article_or_capital", text, start) if is_acquired else ():
+    for mention in _asked_for(passage, text, start) if patterns.search("acquiring", text, start) else ():
         seen = (each.mention for each in met.values() if passage.things.is_asked(each.mention.name))
-        is_within = any(each.start <= opening.start() < each.end for each in seen)
-        mention = None if is_within else mention_at(text, opening.start(), patterns)
-        if mention and passage.things.is_asked_in_full(mention.name):
+        if not any(each.start < mention.end and mention.start < each.end for each in seen):
             met[mention.start] = Sight(sentence, mention, None)
     line = patterns.match("thing", text) if is_listed_thing(passage, sentence) else None
     if line and (mention := mention_at(text, 0, patterns)):
@@ -98,6 +97,20 @@ def sights_in(passage: Passage, sentence: Sentence, start: int) -> list[Sight]:
         and not patterns.search("likened_to", text[:at], max(at - 12, 0))
         and not any(first < at and "," not in text[first:at] for first in asked)
     ]
+
+
+def _asked_for(passage: Passage, text: str, start: int) -> Iterator[Mention]:
+    """The things that the book asks for, wherever they stand in the sentence."""
+    patterns, things = passage.patterns, passage.things
+    for article in patterns.all("article", text, start):
+        if (mention := mention_at(text, article.start(), patterns)) and things.is_asked_in_full(mention.name):
+            yield mention
+    for name in things.asked_among(map(patterns.stem, re.findall(r"[\w’]+", text[start:].lower()))):
+        if found := re.compile(rf"\b{re.escape(name.words)}\b", re.I).search(text, start):
+            is_bare = not patterns.search("article_before", text[: found.start()])
+            yield from (
+                [Mention(name, "", *found.span())] if is_bare and (name.telling or found[0].istitle()) else []
+            )
 
 
 def _money_before(passage: Passage, text: str) -> Match | None:

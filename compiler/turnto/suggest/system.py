@@ -161,14 +161,12 @@ class System:
         )
         self.new[name] = replace(self.new[name], is_general=True)
 
-    def lift(self, limit: Score) -> None:
-        """A rule set stops an Initial score at the highest roll, so raising one takes more room."""
+    def lift(self, limit: Score, rise: int) -> None:
+        """A rule set stops an Initial score at the highest roll. Each rise gets room to happen twice."""
         most = self.declared[limit.name].keyword("max")
         if self.rule_set and isinstance(most, ast.Constant) and isinstance(most.value, int):
-            present = int(self._changed.get(limit.name, {}).get("max", 0))
-            self.redefine(
-                limit.name, f"The book can raise {limit.label}.", max=str(max(2 * most.value, present))
-            )
+            present = int(self._changed.get(limit.name, {}).get("max", most.value))
+            self.redefine(limit.name, f"The book can raise {limit.label}.", max=str(present + 2 * rise))
 
     def needs(self, *rules: str) -> Needs:
         """The new declarations that these rules use, and that those use."""

@@ -8,7 +8,7 @@ from typing import TypeVar
 from turnto.diagnostics import Finding, Span, with_and
 from turnto.diagnostics.spans import offset_of
 from turnto.languages import Language
-from turnto.model.book import Book, Paragraph
+from turnto.model.book import Book, Paragraph, Rule
 from turnto.states.budget import Progress
 from turnto.suggest.bets import read_bets
 from turnto.suggest.branches import governed_steps
@@ -54,6 +54,7 @@ from turnto.syntax.closings import has_end
 
 _Each = TypeVar("_Each")
 _MOST_ANSWERS = 6
+_NO_RULES = ("end", "cite", "paper", "screen")
 _PARTLY_READ = "only a part of it was read."
 _HISTORY = "the screen trusts the reader here. To check, set a codeword where it happens, and guard this."
 _NO_FOE = "no foe was found here whose scores a rule set knows."
@@ -142,12 +143,16 @@ class BookReading:
             passage, fates, None if is_left else fates.ending(paragraph, passage.sentences)
         )
         covered = {each for step in steps for each in (step.sentence, *step.covers)} | {*passage.echoes}
-        if has_rules := _has_rules(paragraph):
-            steps = [
-                replace(each, doubt=each.doubt or "the paragraph has rules already")
-                for each in steps
-                if not _is_written(each, paragraph)
-            ]
+        has_rules, others = _has_rules(paragraph), _other_rules(paragraph, steps)
+        partly_read = (
+            [] if any(each.kind in ("do", "let") for each in others) else list(_partly_read(passage, steps))
+        )
+        doubt = "the paragraph has rules already" if others else ""
+        steps = [
+            replace(each, doubt=each.doubt or doubt)
+            for each in steps
+            if not (has_rules and _is_written(each, paragraph))
+        ]
         self.suggestions += sorted(
             (_suggestion(each, paragraph, self._sources) for each in steps), key=lambda each: each.span
         )
@@ -166,9 +171,7 @@ class BookReading:
                 continue
             if passage.patterns.search("like_a_rule", sentence.text) and not _is_ruled(passage, sentence):
                 self.unread.append(unread(sentence, paragraph.id, self._hint(passage, sentence)))
-
-        if not has_rules:
-            self.unread += (unread(each, paragraph.id, _PARTLY_READ) for each in _partly_read(passage, steps))
+        self.unread += (unread(each, paragraph.id, _PARTLY_READ) for each in partly_read)
 
     def _hint(self, passage: Passage, sentence: Sentence) -> str:
         if passage.patterns.search("going_back", sentence.text):
@@ -229,6 +232,7 @@ def _partly_read(passage: Passage, steps: Sequence[Step]) -> Iterator[Sentence]:
     read = {step.sentence for step in steps} | {
         each for step in steps if step.kind != "change" for each in step.covers
     }
+    read |= {each for each in passage.sentences if each.is_first and each.block.guard}
     read -= {*fought, *passage.echoes}
     for sentence in (each for each in passage.sentences if each in read):
         amounts = passage.patterns.all("left_over", sentence.text)
@@ -245,7 +249,15 @@ def _asks_history(passage: Passage, sentence: Sentence, has_fight: bool) -> bool
 
 
 def _has_rules(paragraph: Paragraph) -> bool:
-    return any(each.kind not in ("end", "cite", "paper", "screen") for each in paragraph.rules)
+    return any(each.kind not in _NO_RULES for each in paragraph.rules)
+
+
+def _other_rules(paragraph: Paragraph, steps: Sequence[Step]) -> list[Rule]:
+    """Those that this reading would not write itself, and so may do what one of its steps does."""
+    own = "".join(mark.text for each in steps for mark in each.marks)
+    return [
+        each for each in paragraph.rules if each.kind not in _NO_RULES and f"{{{each.source}}}" not in own
+    ]
 
 
 def _is_ruled(passage: Passage, sentence: Sentence) -> bool:

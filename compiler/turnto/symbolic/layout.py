@@ -47,7 +47,8 @@ def axes_of(flow: Flow, extents: Extents, in_loops: Collection[int]) -> Ranges:
             rolled |= 1 << each.variable
     hulls = {number.variable: _hull(extents, number.variable) for number in program.sheet.all(Number)}
     sizes = {variable: high - low + 1 for variable, (low, high) in hulls.items()}
-    carried = {variable for at in program.entries.values() for variable in extents.at.get(at, ())}
+    at_tops = [extents.at.get(at, {}) for at in program.entries.values()]
+    carried = {variable for ranges in at_tops for variable, each in ranges.items() if each != (0, 0)}
     fitting = (each for each in hulls if each in carried and sizes[each] in _AXIS_SIZES)
     busiest = sorted(fitting, key=lambda each: -changes[each])
     wanted = [

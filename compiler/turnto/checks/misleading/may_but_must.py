@@ -31,6 +31,7 @@ from turnto.checks.evidence import Evidence, Stage
 from turnto.checks.reading import Reading, sentence_of
 from turnto.diagnostics import Finding
 from turnto.model.book import Rule
+from turnto.model.sheet import Number
 
 STAGE = Stage.STATE
 
@@ -43,12 +44,10 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         rules = [rule for rule in place.block.rules if _is_plain_change(reading, rule)]
         if not rules or reading.is_chosen(place):
             continue
+        gains = {sentence_of(place.block, rule) for rule in rules if _is_gain(reading, rule)}
         for rule in rules:
-            # "You may [regain 4 STAMINA]{stamina += 4}" is how books tell of a gain, which nobody declines.
-            is_gain = (
-                rule.words and isinstance(rule.tree, ast.AugAssign) and isinstance(rule.tree.op, ast.Add)
-            )
-            if found := (wish if is_gain else offer).search(sentence_of(place.block, rule)):
+            sentence = sentence_of(place.block, rule)
+            if found := (wish if sentence in gains else offer).search(sentence):
                 message = f"The text says “{found[0]}”, but this rule runs whatever the reader wants."
                 hint = "start a block with `{may}`, which prints “You may”; or say that it happens."
                 yield place.warning("may-but-must", rule.span, message, hint)
@@ -63,3 +62,16 @@ def _is_plain_change(reading: Reading, rule: Rule) -> bool:
     if any(each.phrasing or each.builtin == "ask" for each in meanings):
         return False
     return not isinstance(rule.tree, ast.Expr) or any(each.builtin in ("take", "drop") for each in meanings)
+
+
+def _is_gain(reading: Reading, rule: Rule) -> bool:
+    """ "You may [regain 4 STAMINA]{stamina += 4}" is how books tell of a gain, which nobody declines.
+
+    A hidden number stands for some other advantage, such as a weaker foe.
+    """
+    match rule.tree if rule.words else None:
+        case ast.AugAssign(op=ast.Add()):
+            return True
+        case ast.Assign(targets=[target]):
+            return isinstance(number := reading.meaning(target).declared, Number) and number.hidden
+    return False
