@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from support.books import ROOT, links_of, run, run_json, workspace_for, write_files
-from support.suggesting import FOE, book_with, suggestions_for, written
+from support.suggesting import FOE, book_with, first_paragraph, suggestions_for, written
 from support.wording import editions, plain
 from turnto.workspace.suggestions import Advice
 
@@ -122,6 +122,23 @@ def test_guessed_links_endings_and_curly_brackets_read_as_before():
     assert "{stamina -= 2}" in after and r"\{sic}" in after and "{fight(" in after
     assert set(links_of(after)["1"]) >= {"2", "3"}
     assert workspace_for(after).compiled.facts.endings >= {"2", "3"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Roll one die. On a 1 or 2 you lose 3 STAMINA; on anything else you are unhurt. Turn to 2.",
+        "Roll one die.\n\n1-3: You are ill. Lose 1 STAMINA.\n\n4-6: You are well.\n\nTurn to 2.",
+        "He limps off. Turn to 90, and deduct 2 points from his STAMINA before the battle.",
+    ],
+)
+def test_the_print_keeps_every_stop_and_capital(tmp_path, text):
+    def printed(book):
+        (tmp_path / "book.md").write_text(book, "utf-8")
+        return " ".join(plain(editions(tmp_path / "book.md")[0].paragraphs[0].html))
+
+    book = book_with(text)
+    assert "]{" in first_paragraph(written(book)) and printed(written(book)) == printed(book)
 
 
 def test_a_book_with_no_rules_chapter_gains_the_rule_sets():

@@ -154,7 +154,8 @@ class Rolls:
         elif dice := dice_in(found, patterns, passage.aside_to(sentence)):
             self._roll = Setup(sentence, found.span(), f'roll("{dice}")', "rolled", totals(dice), doubt)
             if other := patterns.match("against_another", text, found.end()):
-                call, most = f"{self._roll.call} - {self._roll.call}", len(totals(dice))
+                rival, most = patterns.table["rival_label"], len(totals(dice))
+                call = f'{self._roll.call} - roll("{dice}", "{rival}")'
                 self._roll = Setup(
                     sentence, (found.start(), other.end()), call, "total", range(1 - most, most), doubt
                 )

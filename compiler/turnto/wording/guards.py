@@ -78,6 +78,8 @@ def _sentences(*sentences: str) -> str:
 
 def _in_own_words(paper: Edition, guard: Rule, body: str, is_prose: bool) -> str:
     voice, opening = paper.voice, paper.inlines(guard.words or ())
+    if voice.is_as_typed(guard) and _has_words(body):
+        return f"{opening} {body}".lstrip()
     before = instruction_for(voice, guard)
     # The test comes first in play, and so must whatever it can set off.
     opening = noted(voice, opening, [*before.limits, *before.reminders])

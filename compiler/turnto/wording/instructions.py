@@ -35,7 +35,7 @@ def instruction_for(voice: Voice, rule: Rule, on_paper: bool = True) -> Instruct
             describer.steps.append(Clause(clause))
     elif isinstance(rule.tree, ast.expr):
         describer.condition(rule.tree)
-    if rule.words is not None and not voice.book.settings.reminders:
+    if voice.is_as_typed(rule):
         return Instruction(describer.steps)
     effects = voice.facts.effects.get(rule) or Effects()
     if voice.book.settings.reminders == "once":

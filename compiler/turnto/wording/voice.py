@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from html import escape, unescape
 
-from turnto.model.book import Page, Paragraph, Text, all_inlines
+from turnto.model.book import Page, Paragraph, Rule, Text, all_inlines
 from turnto.model.sheet import Clock, Container, Declared, Item, Number, Slot
 from turnto.records import record
 from turnto.states.far_limits import Limit, far_limits
@@ -34,6 +34,10 @@ class Voice:
         self.book, self.facts, self.program = job.compiled.book, job.compiled.facts, job.compiled.program
         self.table = job.language.tables["wording"]
         self.phrases = Phrases([job.language])
+
+    def is_as_typed(self, rule: Rule) -> bool:
+        """With `reminders: false`, nothing is done to the author's own words for a rule."""
+        return rule.words is not None and not self.book.settings.reminders
 
     def say(self, key: str, /, **html: object) -> str:
         return self.filled(self.table[key], html)

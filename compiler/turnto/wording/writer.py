@@ -98,6 +98,7 @@ class Writer:
             for position, each in enumerate(inlines)
             if isinstance(each, Rule)
             and self._paper.is_instruction(each)
+            and not self._voice.is_as_typed(each)
             and position > inlines.index(self._owners.get(each, link))
         ]
         rest = plain_text(tuple(inlines[at + 1 :])).strip()
