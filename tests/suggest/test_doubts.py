@@ -92,3 +92,14 @@ def test_a_weapon_that_everyone_starts_with_is_not_the_magic_one():
     top = "# Rules\n\nYou start with a Short Sword.\n\n"
     text = "If you have a magic sword, turn to 2. If not, turn to 3."
     assert first_paragraph(written(book_with(text, top=top))) == text
+
+
+def test_what_is_marked_off_may_add_to_a_score_that_counts_up():
+    top = "# Rules\n\nYour TIME starts at 0.\n\n"
+    book = book_with("Mark off 1 TIME. Turn to 2.", "Add 1 TIME. Add 2 TIME.", top=top)
+    assert ["counts up" in each.doubt for each in suggestions_for(book)] == [True]
+
+
+def test_an_unless_is_put_to_the_reader_as_an_if():
+    (suggestion,) = suggestions_for(book_with("Lose 2 STAMINA unless you are a sailor. Turn to 2."))
+    assert '0 if ask("If you are a sailor…") else 2' in suggestion.after

@@ -27,6 +27,10 @@ def doubt_of(passage: Passage, sentence: Sentence, quantities: list[Match], is_u
     is_ware = not is_up and patterns.search("price", before) and not patterns.search("you", before)
     if is_sold or is_ware:
         return "it has a price, which was not read"
+    # "Mark off 1 Time" adds to a score that starts at nothing.
+    own = passage.system.new.get(passage.system.score(first["what"]).name) if part(first, "what") else None
+    if own and "start=0" in own.line and patterns.match("using_up", first[0]):
+        return "the score counts up, so this may add to it"
     is_cost = patterns.is_whole("costing", part(first, "alone_down")) and part(first, "what")
     is_price = is_cost and passage.system.score(first["what"]).is_goods
     is_means = not is_up and not sentence.links and patterns.search("in_order_to", before)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from turnto.suggest.names import Name, is_portable, mention_at, mentions_at
+from turnto.suggest.names import Mention, Name, is_portable, mention_at, mentions_at
 from turnto.suggest.passage import Passage
 from turnto.suggest.patterns import part
 from turnto.suggest.system import plain
@@ -56,7 +56,11 @@ def read_drops(passage: Passage) -> None:
                 and passage.claim(sentence, *words)
             ):
                 reason = f"The reader loses {' and '.join(f'the {each.name.words}' for each in things)}."
-                rules = [f"drop({each.variable})" for each in things]
+                rules = [
+                    f"drop({each.variable})"
+                    for each in things
+                    for _ in range(_count(passage, each, mentions, text[verb.start() : end]))
+                ]
                 step = passage.step(sentence, words, "drop", reason, *rules)
                 is_sole = len({each.variable for each in around}) == 1
                 doubt = _doubt(passage, earlier if is_sole else earlier[-2:]) if pronoun else ""
@@ -72,6 +76,16 @@ def read_drops(passage: Passage) -> None:
                 ):
                     doubt = doubt or "the reader may have several"
                 passage.steps.append(replace(step, doubt=doubt))
+
+
+def _count(passage: Passage, thing: Thing, mentions: list[Mention], words: str) -> int:
+    """Of a thing that the reader may have several of. "The beads" and "them" are all of them."""
+    patterns = passage.patterns
+    own = next((each for each in mentions if each.name.noun == thing.name.noun), None)
+    if own and patterns.is_whole("number", own.article):
+        return min(own.count(patterns), thing.copies)
+    is_all = own.name.noun not in plain(own.name.words).split() if own else patterns.search("them", words)
+    return thing.copies if is_all else 1
 
 
 def _doubt(passage: Passage, recent: list[str]) -> str:

@@ -139,8 +139,11 @@ def _event(terms: Terms, sentence: Sentence) -> _Event | None:
     event.steps = steps or []
     if steps and parameter.endswith("double"):
         # The fight has one `double` for both sides.
-        double = str(max(patterns.numbers(part(found, "double")), default=0))
-        return event if terms.arguments.setdefault("double", double) == double else None
+        double = max(patterns.numbers(part(found, "double")), default=0)
+        if terms.double not in (None, double):
+            return None
+        terms.double = double
+        terms.arguments |= {"double": str(double)} if double else {}
     return event if steps else None
 
 

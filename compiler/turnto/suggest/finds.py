@@ -34,7 +34,8 @@ def has_a_use(passage: Passage, sight: Sight, seen: Collection[Sight]) -> bool:
         words = {patterns.stem(each) for each in use.text.lower().split()[:_SUBJECT]}
         rivals = [each for each in seen if each.sentence in (sight.sentence, *later)]
         is_named = not words.isdisjoint({name.noun, *(name.telling if name.is_vessel else ())})
-        is_sole = rivals[-1:] == [sight] and bool(
+        is_anothers = any(each.mention.name.noun in words for each in rivals)
+        is_sole = (rivals[-1:] == [sight] and not is_anothers) and bool(
             sight.cue or patterns.is_whole("remedy", name.noun) or patterns.search("for_a_while", use.text)
         )
         is_for_later = is_for_later or is_named or is_sole

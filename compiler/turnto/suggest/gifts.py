@@ -12,6 +12,8 @@ from turnto.suggest.patterns import part
 from turnto.suggest.takings import HANDLED, Taking
 from turnto.suggest.things import Thing, only
 
+_MOST_COPIES = 12
+
 
 def add_takings(takings: Sequence[Taking]) -> None:
     """What is plainly given in one place is not also given where it is only seen."""
@@ -92,20 +94,34 @@ def _doubt_numbered(takings: Sequence[Taking]) -> None:
             taking.doubt = taking.doubt or "another paragraph gives one with a different number"
 
 
+def _copies(taking: Taking, name: Name) -> int:
+    """Two, in a paragraph that says "2 Potions". A "+2 sword" is one."""
+    patterns, texts = taking.passage.patterns, (each.text for each in taking.passage.sentences)
+    counts = (
+        patterns.number(each[0])
+        for text in texts
+        for each in patterns.all("number", text)
+        if text.startswith(f" {name.words}", each.end()) and not text.endswith("+", 0, each.start())
+    )
+    return min(max(counts, default=1) or 1, _MOST_COPIES)
+
+
 def _add_step(taking: Taking, things: dict[str, tuple[Thing, Name]]) -> None:
     passage, is_sure = taking.passage, taking.evidence is not Evidence.SEEN and not taking.doubt
-    counts = passage.patterns.numbers(taking.sentence.text[slice(*taking.words)])
+    counts = {}
     for thing, name in things.values():
         thing.givers.setdefault(passage.paragraph.id, name)
         thing.is_surely_given |= is_sure
-        thing.copies = max([thing.copies, *counts])
+        counts[thing.variable] = passage.things.make_room(thing, _copies(taking, name))
     limit = passage.patterns.search("only_some", taking.sentence.text) if len(things) > 1 else None
     limit = None if passage.patterns.search("or_both", taking.sentence.text) else limit
     most = f", most={passage.patterns.number(part(limit, 'most'))}" if limit else ""
+    lots = ", ".join(f"{each}: {count}" for each, count in counts.items())
+    goods = f"{{{lots}}}" if max(counts.values()) > 1 else f"[{', '.join(things)}]"
     rules = (
-        [f"take_any([{', '.join(things)}]{most})"]
+        [f"take_any({goods}{most})"]
         if taking.is_optional or most
-        else [f"take({each})" for each in things]
+        else [f"take({each})" for each, count in counts.items() for _ in range(count)]
     )
     listed = " and ".join(f"the {name.words}" for _, name in things.values())
     reason = f"The reader {'may take' if taking.is_optional else 'takes'} {listed}."

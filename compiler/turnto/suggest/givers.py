@@ -7,7 +7,7 @@ from dataclasses import replace
 from turnto.suggest.records import Declaration, Suggestion
 
 _GIVING = re.compile(r"\b(?:take|take_any|pick|shop)\((.*)|(\w+) *= *True")
-_UNHELD_AT_FIRST = re.compile(r'\w+ = (?:item|flag)\((".*")\)')
+_UNHELD_AT_FIRST = re.compile(r'\w+ = (?:item|flag)\((".*")(?:, most=\d+)?\)')
 
 
 def given_by(rules: str) -> set[str]:

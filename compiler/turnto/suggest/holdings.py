@@ -165,11 +165,15 @@ def _held(passage: Passage, text: str, at: int) -> Condition | None:
         )
     if mention := mention_at(text, at, patterns):
         meant = things.meant(mention.name)
-        test = " or ".join(f"has({each.variable})" for each in meant)
+        wanted = mention.count(patterns)
+        test = " or ".join(
+            f"count({each.variable}) >= {wanted}" if 1 < wanted <= each.copies else f"has({each.variable})"
+            for each in meant
+        )
         doubt = "" if any(each.is_surely_given for each in meant) else meant[0].doubt
         if things.may_start_with(meant[0]):
             doubt = doubt or "the reader may start with some"
-        if patterns.number(mention.article) > meant[0].copies:
+        if wanted > meant[0].copies:
             doubt = doubt or "it asks for more than one"
         return Condition(
             "has-item", test, mention.end, doubt, is_negative=patterns.is_whole("none", mention.article)

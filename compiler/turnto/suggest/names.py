@@ -46,6 +46,10 @@ class Mention:
     start: int
     end: int
 
+    def count(self, patterns: Patterns) -> int:
+        """A "+2 sword" is one."""
+        return 1 if "+" in self.article else patterns.number(self.article)
+
 
 def name_of(words: str, patterns: Patterns) -> Name:
     pieces = re.findall(r"[\w’]+", plain(words))

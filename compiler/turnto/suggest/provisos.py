@@ -25,7 +25,10 @@ def proviso_in(passage: Passage, text: str, start: int = 0) -> Condition | None:
         return kept
     words = _WORDS.match(text, openings[0])
     assert words
-    return Condition("unread", put_to_reader(words[0], "…"), words.end(), ON_HONOUR)
+    # Nobody can answer yes or no to "Unless…".
+    unless = patterns.match("unless", words[0])
+    asking = put_to_reader(patterns.table["if_label"] + words[0][unless.end() :] if unless else words[0], "…")
+    return Condition("unread", f"not {asking}" if unless else asking, words.end(), ON_HONOUR)
 
 
 def _kept(passage: Passage, text: str, at: int) -> Condition | None:
@@ -77,7 +80,7 @@ def of_score(name: str, found: Match, patterns: Patterns) -> Condition | None:
 def only_if(amount: str, proviso: Condition | None, otherwise: str = "0") -> str:
     if not proviso:
         return amount
-    if found := re.fullmatch(r"not \((.*)\)|not (\S+)", proviso.test):
+    if found := re.fullmatch(r"not \((.*)\)|not (\S+|ask\(.*)", proviso.test):
         return f"{otherwise} if {found[1] or found[2]} else {amount}"
     return f"{amount} if {proviso.test} else {otherwise}"
 

@@ -24,6 +24,7 @@ class Terms:
     passage: Passage
     foes: Sequence[str]
     arguments: dict[str, str] = field(default_factory=dict)
+    double: int | None = None
     covers: list[Sentence] = field(default_factory=list)
     marks: Marks = frozenset()
     doubt: str = ""

@@ -1,5 +1,6 @@
 """The things that a book gives and asks for. One thing may be worded in several ways."""
 
+import ast
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
@@ -13,8 +14,8 @@ from turnto.suggest.system import System, plain
 class Thing:
     """`variable` is its name in rules.
 
-    `givers` are the paragraphs that give it, each with what it calls it. `copies` is the most that
-    one of them gives at once.
+    `givers` are the paragraphs that give it, each with what it calls it. `copies` is how many
+    the sheet can hold.
     """
 
     variable: str
@@ -54,6 +55,8 @@ class Things:
                 self._skills[plain(each.label)] = each.name
             elif each.kind in ("item", "flag") and re.search(r"\w", each.label):
                 thing = Thing(each.name, name_of(each.label, patterns))
+                if isinstance(most := each.keyword("most"), ast.Constant) and isinstance(most.value, int):
+                    thing.copies = most.value
                 thing.is_surely_given = each.name in given or bool(each.keyword("start"))
                 if each.kind == "flag":
                     self._codewords[plain(each.label)] = self._facts[self._gist(each.label)] = thing
@@ -136,6 +139,14 @@ class Things:
         if known := only(self._same(name)) or only(fuller):
             return known
         return self._new(name, more)
+
+    def make_room(self, thing: Thing, copies: int) -> int:
+        """How many of so many the sheet can then hold. What is declared already stays as it is."""
+        own = self._system.new.get(thing.variable)
+        if own and copies > thing.copies and "into=" not in own.line:
+            line = re.sub(r"(, most=\d+)?\)$", f", most={copies})", own.line)
+            self._system.new[thing.variable], thing.copies = replace(own, line=line), copies
+        return min(copies, thing.copies)
 
     def _without_owner(self, name: Name) -> Name:
         """The goatherd's rope is just a rope, if that is what the book asks for."""
