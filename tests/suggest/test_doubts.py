@@ -103,3 +103,9 @@ def test_what_is_marked_off_may_add_to_a_score_that_counts_up():
 def test_an_unless_is_put_to_the_reader_as_an_if():
     (suggestion,) = suggestions_for(book_with("Lose 2 STAMINA unless you are a sailor. Turn to 2."))
     assert '0 if ask("If you are a sailor…") else 2' in suggestion.after
+
+
+def test_money_that_starts_at_nothing_is_still_spent():
+    top = "# Rules\n\nYou start with 0 Gold Pieces.\n\n"
+    book = book_with("Cross off 2 Gold Pieces. Turn to 2.", "You find 5 Gold Pieces.", top=top)
+    assert first_paragraph(written(book)) == "[Cross off 2 Gold Pieces]{gold -= 2}. Turn to 2."

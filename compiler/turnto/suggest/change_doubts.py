@@ -28,11 +28,11 @@ def doubt_of(passage: Passage, sentence: Sentence, quantities: list[Match], is_u
     if is_sold or is_ware:
         return "it has a price, which was not read"
     # "Mark off 1 Time" adds to a score that starts at nothing.
-    own = passage.system.new.get(passage.system.score(first["what"]).name) if part(first, "what") else None
+    score = passage.system.score(first["what"]) if part(first, "what") else None
+    own = passage.system.new.get(score.name) if score and not score.is_goods else None
     if own and "start=0" in own.line and patterns.match("using_up", first[0]):
         return "the score counts up, so this may add to it"
-    is_cost = patterns.is_whole("costing", part(first, "alone_down")) and part(first, "what")
-    is_price = is_cost and passage.system.score(first["what"]).is_goods
+    is_price = score and score.is_goods and patterns.is_whole("costing", part(first, "alone_down"))
     is_means = not is_up and not sentence.links and patterns.search("in_order_to", before)
     if (is_price or is_means) and len(passage.paragraph.links) > 1 and len(sentence.links) != 1:
         return "it may only be a price"
@@ -58,8 +58,8 @@ def doubt_of(passage: Passage, sentence: Sentence, quantities: list[Match], is_u
         return "it may only be what something would cost"
     if patterns.is_whole("healing", part(first, "alone_up")) and not _has_consumed(passage, sentence):
         return FOR_LATER
-    is_fighting = any(each.kind == "fight" for each in passage.steps) and part(first, "what")
-    is_prowess = is_fighting and passage.system.score(first["what"]).name == passage.system.stats[0][0]
+    is_fighting = any(each.kind == "fight" for each in passage.steps)
+    is_prowess = is_fighting and score and score.name == passage.system.stats[0][0]
     if is_prowess and patterns.search("for_this_fight", sentence.text):
         return "it may be for this fight only"
     return ""

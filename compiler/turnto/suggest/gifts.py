@@ -1,5 +1,6 @@
 """Which item each taking gives, settled for the whole book at once."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -97,25 +98,28 @@ def _doubt_numbered(takings: Sequence[Taking]) -> None:
 def _copies(taking: Taking, name: Name) -> int:
     """Two, in a paragraph that says "2 Potions". A "+2 sword" is one."""
     patterns, texts = taking.passage.patterns, (each.text for each in taking.passage.sentences)
+    named = re.compile(rf" {re.escape(name.words)}\b")
     counts = (
         patterns.number(each[0])
         for text in texts
         for each in patterns.all("number", text)
-        if text.startswith(f" {name.words}", each.end()) and not text.endswith("+", 0, each.start())
+        if named.match(text, each.end()) and not text.endswith("+", 0, each.start())
     )
-    return min(max(counts, default=1) or 1, _MOST_COPIES)
+    return max(counts, default=1) or 1
 
 
 def _add_step(taking: Taking, things: dict[str, tuple[Thing, Name]]) -> None:
     passage, is_sure = taking.passage, taking.evidence is not Evidence.SEEN and not taking.doubt
-    counts = {}
+    patterns, counts = passage.patterns, {}
+    limit = patterns.search("only_some", taking.sentence.text)
+    allowed = patterns.number(part(limit, "most")) if limit else 0
+    allowed = 0 if patterns.search("or_both", taking.sentence.text) else allowed
     for thing, name in things.values():
         thing.givers.setdefault(passage.paragraph.id, name)
         thing.is_surely_given |= is_sure
-        counts[thing.variable] = passage.things.make_room(thing, _copies(taking, name))
-    limit = passage.patterns.search("only_some", taking.sentence.text) if len(things) > 1 else None
-    limit = None if passage.patterns.search("or_both", taking.sentence.text) else limit
-    most = f", most={passage.patterns.number(part(limit, 'most'))}" if limit else ""
+        copies = allowed if allowed and len(things) == 1 else _MOST_COPIES
+        counts[thing.variable] = passage.things.make_room(thing, min(copies, _copies(taking, name)))
+    most = f", most={allowed}" if allowed and len(things) > 1 else ""
     lots = ", ".join(f"{each}: {count}" for each, count in counts.items())
     goods = f"{{{lots}}}" if max(counts.values()) > 1 else f"[{', '.join(things)}]"
     rules = (
@@ -127,7 +131,7 @@ def _add_step(taking: Taking, things: dict[str, tuple[Thing, Name]]) -> None:
     reason = f"The reader {'may take' if taking.is_optional else 'takes'} {listed}."
     step = passage.step(taking.sentence, taking.words, "take", reason, *rules)
     doubt = "" if is_sure else "the book asks for it, but does not say here that it is taken"
-    if passage.patterns.search("if_buying", taking.sentence.text):
+    if patterns.search("if_buying", taking.sentence.text):
         doubt = "it has a price, which was not read"
     doubt = taking.doubt or doubt or passage.proviso(taking.sentence, taking.words[0])
     passage.steps.append(replace(step, doubt=doubt, is_offer=taking.is_optional))
