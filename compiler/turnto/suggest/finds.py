@@ -43,7 +43,7 @@ def has_a_use(passage: Passage, sight: Sight, seen: Collection[Sight]) -> bool:
         sight.sentence.links
         or patterns.search("two_stats", text)
         or patterns.search("price" if sight.cue else "price_named", text)
-        or is_conditional(passage, sight.sentence)
+        or passage.is_conditional(sight.sentence)
     )
     return bool(is_for_later and not is_open and not _is_choice(passage, sight.sentence, sight.mention.name))
 
@@ -52,7 +52,7 @@ def is_gift(passage: Passage, sight: Sight) -> bool:
     """Whether the reader plainly finds it or is handed it, though no question about it follows."""
     patterns, name, text = passage.patterns, sight.mention.name, sight.sentence.text
     is_own = sight.cue and (
-        sight.cue.re in patterns.each("giving")
+        _is_handed(passage, sight)
         or patterns.search("own_finding", text)
         or is_listed_thing(passage, sight.sentence)
         or patterns.is_whole("remedy", name.noun)
@@ -61,11 +61,11 @@ def is_gift(passage: Passage, sight: Sight) -> bool:
         sight.sentence.links
         or patterns.search("any_condition", text, past_question(passage, sight.sentence))
         or patterns.search("tasting", text)
-        or is_conditional(passage, sight.sentence)
+        or passage.is_conditional(sight.sentence)
         or _is_choice(passage, sight.sentence, name)
     )
     is_new = name.is_capitalised or not patterns.is_whole("old_article", sight.mention.article)
-    is_handed = sight.cue and sight.cue.re in patterns.each("giving") and name.is_capitalised
+    is_handed = _is_handed(passage, sight) and name.is_capitalised
     return bool(is_own and is_new and (is_portable(name, patterns) or is_handed) and not is_open)
 
 
@@ -73,9 +73,7 @@ def evidence_for(passage: Passage, sight: Sight) -> Evidence:
     patterns, text, mention = passage.patterns, sight.sentence.text, sight.mention
     if not passage.things.is_asked_exactly(mention.name):
         return Evidence.SEEN
-    is_handed = (
-        sight.cue and sight.cue.re in patterns.each("giving") and is_conditional(passage, sight.sentence)
-    )
+    is_handed = _is_handed(passage, sight) and passage.is_conditional(sight.sentence)
     is_open = (sight.sentence.links and not is_handed) or _is_choice(passage, sight.sentence, mention.name)
     is_mine = patterns.is_whole("owned", mention.article) or patterns.is_whole("old_article", mention.article)
     # In "he wipes the blood from his knife", it stays his.
@@ -109,7 +107,7 @@ def is_at_hand(passage: Passage, sight: Sight) -> bool:
 
 def _is_come_upon(passage: Passage, sight: Sight) -> bool:
     """Of the words "You have found the Moon Sword", of which the reader may have heard."""
-    if sight.cue and sight.cue.re in passage.patterns.each("giving"):
+    if _is_handed(passage, sight):
         return not passage.patterns.is_whole("owned", sight.mention.article)
     is_new = sight.cue and passage.patterns.match("coming_upon", sight.cue[0])
     if passage.patterns.search("swallowing", sight.sentence.text, sight.mention.end):
@@ -121,17 +119,15 @@ def _is_come_upon(passage: Passage, sight: Sight) -> bool:
 
 def _is_found(passage: Passage, sight: Sight) -> bool:
     patterns, cue = passage.patterns, sight.cue
-    is_given = cue and cue.re in (*patterns.each("giving"), *patterns.each("found_goods"))
+    is_given = _is_handed(passage, sight) or (cue and cue.re in patterns.each("found_goods"))
     is_said = cue and (
         patterns.match("its_name", cue[0]) or patterns.search("own_finding", sight.sentence.text)
     )
     return bool(is_given or is_said)
 
 
-def is_conditional(passage: Passage, sentence: Sentence) -> bool:
-    return bool(passage.patterns.search("branch_opening", sentence.text)) and not passage.patterns.search(
-        "if_won", sentence.text
-    )
+def _is_handed(passage: Passage, sight: Sight) -> bool:
+    return sight.cue is not None and sight.cue.re in passage.patterns.each("giving")
 
 
 def past_question(passage: Passage, sentence: Sentence) -> int:

@@ -1,7 +1,5 @@
 """What a verb of taking is about: the things after it, or those that "it" and "them" stand for."""
 
-import re
-
 from turnto.records import record
 from turnto.suggest.finds import is_at_hand
 from turnto.suggest.names import Mention, Name, is_portable, mention_at, mentions_at
@@ -94,7 +92,7 @@ def object_of(
 def _asked_for(passage: Passage, sentence: Sentence, verb: Match) -> list[Name]:
     """The one thing that the book asks for, and that the paragraph has named in any way."""
     told = " ".join([*(each.text for each in passage.before(sentence)), sentence.text[: verb.start()]])
-    asked = passage.things.asked_among(map(passage.patterns.stem, re.findall(r"[\w’]+", told.lower())))
+    asked = passage.things.asked_among(told)
     return asked[:1] if all(each.is_same(asked[0]) for each in asked) else []
 
 

@@ -93,13 +93,12 @@ def _potions(sentences: Sequence[Sentence], patterns: Patterns) -> dict[str, str
     """By its name, the score that each restores."""
     potions: dict[str, str] = {}
     for text in (each.text for each in sentences):
-        kind, named = patterns.search("potion", text), list(patterns.all("potion_name", text))
-        for each, end in zip_longest(named, map(re.Match.start, named[1:])) if kind else ():
-            effect, name = (
-                patterns.match("potion_effect", text[each.end() : end]),
-                f"{kind and kind[0]} of {each['name']}",
-            )
-            potions[name.lower()] = potions.get(name.lower()) or (effect["what"] if effect else "")
+        if kind := patterns.search("potion", text):
+            named = list(patterns.all("potion_name", text))
+            for each, end in zip_longest(named, map(re.Match.start, named[1:])):
+                effect = patterns.match("potion_effect", text[each.end() : end])
+                name = f"{kind[0]} of {each['name']}".lower()
+                potions[name] = potions.get(name) or (effect["what"] if effect else "")
         # "They restore SKILL, STAMINA and LUCK respectively."
         listed = patterns.search("respectively", text)
         if listed and len(scores := list(patterns.all("score", listed["what"]))) == len(potions):

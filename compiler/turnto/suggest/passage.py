@@ -133,11 +133,16 @@ class Passage:
     def proviso(self, sentence: Sentence, at: int) -> str:
         return "" if self.is_unconditional(sentence, at) else "its sentence has a condition that was not read"
 
+    def is_conditional(self, sentence: Sentence) -> bool:
+        """Whether it opens a branch. Every reader who reads on after a fight has won it."""
+        patterns, text = self.patterns, sentence.text
+        return bool(patterns.search("branch_opening", text)) and not patterns.search("if_won", text)
+
     def goes_on_from_condition(self, sentence: Sentence) -> bool:
         """Of the words "If you are afraid, lose 1 LUCK. You must also…"."""
         patterns = self.patterns
         for each in [] if sentence.is_first else self.before(sentence)[-1:]:
-            if patterns.search("branch_opening", each.text) and not patterns.search("if_won", each.text):
+            if self.is_conditional(each):
                 # A condition that has had no outcome yet must have this one.
                 is_waiting = self.is_free(each) and not (
                     each.links or patterns.match("bad_branch", each.text)

@@ -105,7 +105,7 @@ def _asked_for(passage: Passage, text: str, start: int) -> Iterator[Mention]:
     for article in patterns.all("article", text, start):
         if (mention := mention_at(text, article.start(), patterns)) and things.is_asked_in_full(mention.name):
             yield mention
-    for name in things.asked_among(map(patterns.stem, re.findall(r"[\w’]+", text[start:].lower()))):
+    for name in things.asked_among(text[start:]):
         if found := re.compile(rf"\b{re.escape(name.words)}\b", re.I).search(text, start):
             is_bare = not patterns.search("article_before", text[: found.start()])
             yield from (

@@ -173,9 +173,9 @@ def _redefine(system: System, declared: Declared, value: str, most: int, reason:
     """A rule set's score may start at another, its limit. Then that is the one to change."""
     if isinstance(start := declared.keyword("start"), ast.Name):
         declared = system.declared[start.id]
-    usual, limit = declared.keyword("start"), declared.keyword("max")
+    usual, limit = declared.keyword("start"), declared.figure("max")
     if (ast.unparse(usual).replace("'", '"') if usual else "0") != value:
-        is_low = isinstance(limit, ast.Constant) and isinstance(limit.value, int) and limit.value < most
+        is_low = limit is not None and limit < most
         system.redefine(declared.name, reason, start=value, **({"max": str(most)} if is_low else {}))
 
 

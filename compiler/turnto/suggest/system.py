@@ -52,6 +52,11 @@ class Declared:
     def keyword(self, name: str) -> ast.expr | None:
         return next((each.value for each in self.call.keywords if each.arg == name), None)
 
+    def figure(self, name: str) -> int | None:
+        """That keyword's value, if it is written as a whole number."""
+        value = self.keyword(name)
+        return value.value if isinstance(value, ast.Constant) and isinstance(value.value, int) else None
+
 
 @record
 class Score:
@@ -163,9 +168,9 @@ class System:
 
     def lift(self, limit: Score, rise: int) -> None:
         """A rule set stops an Initial score at the highest roll. Each rise gets room to happen twice."""
-        most = self.declared[limit.name].keyword("max")
-        if self.rule_set and isinstance(most, ast.Constant) and isinstance(most.value, int):
-            present = int(self._changed.get(limit.name, {}).get("max", most.value))
+        most = self.declared[limit.name].figure("max")
+        if self.rule_set and most is not None:
+            present = int(self._changed.get(limit.name, {}).get("max", most))
             self.redefine(limit.name, f"The book can raise {limit.label}.", max=str(present + 2 * rise))
 
     def needs(self, *rules: str) -> Needs:

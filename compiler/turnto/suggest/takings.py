@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from turnto.suggest.finds import Evidence, evidence_for, has_a_use, is_conditional, is_gift, past_question
+from turnto.suggest.finds import Evidence, evidence_for, has_a_use, is_gift, past_question
 from turnto.suggest.names import Name, is_portable, mention_at, name_of
 from turnto.suggest.objects import UNSURE, Meant, object_of
 from turnto.suggest.passage import Passage
@@ -172,7 +172,7 @@ def _where_found(taking: Taking, seen: dict[Name, Sight]) -> Iterator[Taking]:
     """ "Take what you like" gives what only a lucky reader found to that reader alone."""
     for name in list(taking.names):
         sight = seen.get(name)
-        if sight and sight.sentence is not taking.sentence and is_conditional(taking.passage, sight.sentence):
+        if sight and sight.sentence is not taking.sentence and taking.passage.is_conditional(sight.sentence):
             taking.names.remove(name)
             yield replace(
                 taking, sentence=sight.sentence, words=(sight.mention.start, sight.mention.end), names=[name]

@@ -1,8 +1,7 @@
 """The things that a book gives and asks for. One thing may be worded in several ways."""
 
-import ast
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from turnto.suggest.names import Name, name_of
@@ -54,9 +53,7 @@ class Things:
             if each.kind == "ability":
                 self._skills[plain(each.label)] = each.name
             elif each.kind in ("item", "flag") and re.search(r"\w", each.label):
-                thing = Thing(each.name, name_of(each.label, patterns))
-                if isinstance(most := each.keyword("most"), ast.Constant) and isinstance(most.value, int):
-                    thing.copies = most.value
+                thing = Thing(each.name, name_of(each.label, patterns), copies=each.figure("most") or 1)
                 thing.is_surely_given = each.name in given or bool(each.keyword("start"))
                 if each.kind == "flag":
                     self._codewords[plain(each.label)] = self._facts[self._gist(each.label)] = thing
@@ -85,9 +82,9 @@ class Things:
     def note_asked(self, name: Name) -> None:
         self._asked_by_noun.setdefault(name.noun, []).append(name)
 
-    def asked_among(self, words: Iterable[str]) -> list[Name]:
-        """The things that are asked for, and whose every telling word is among these."""
-        said = dict.fromkeys(words)
+    def asked_among(self, text: str) -> list[Name]:
+        """The things that are asked for, and whose every telling word is in this text."""
+        said = dict.fromkeys(map(self._patterns.stem, re.findall(r"[\w’]+", text.lower())))
         return [
             each for word in said for each in self._asked_by_noun.get(word, ()) if each.telling <= said.keys()
         ]
