@@ -135,7 +135,12 @@ def names_in(tree: ast.AST) -> set[str]:
 
 def may_act(context: Context, tree: ast.AST) -> bool:
     """Whether working this out might change a value that was read before it."""
-    return any(isinstance(node, ast.Call) and not _only_reads(context, node.func) for node in ast.walk(tree))
+    return not all(_only_reads(context, each) for each in _called_in(tree))
+
+
+@lru_cache(maxsize=2048)
+def _called_in(tree: ast.AST) -> list[ast.expr]:
+    return [node.func for node in ast.walk(tree) if isinstance(node, ast.Call)]
 
 
 def _only_reads(context: Context, function: ast.expr) -> bool:

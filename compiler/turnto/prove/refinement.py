@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import partial, reduce
 from itertools import product
 from operator import or_
+from random import Random
 
 from turnto.model.program import Enter, Menu, Set
 from turnto.model.reach import reachable
@@ -47,7 +48,8 @@ def _never_met(survey: Survey, paragraph: str, followed: int, goals: set[Goal]) 
     if (waiting := _local_roots(survey, [paragraph], followed)) is None:
         return set()
     space, seen, left = survey.space(followed), set(waiting), set(goals)
-    # Depth first, so that where they can all be met, it soon sees that.
+    # Depth first and from scattered starts, so that where they can all be met, it soon sees that.
+    Random(0).shuffle(waiting)
     while waiting and left:
         survey.budget.spend()
         moves = space.moves(state := waiting.pop())

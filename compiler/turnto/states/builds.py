@@ -144,8 +144,8 @@ class Builds:
         for variable, values in picks.items():
             earlier, cases = cases, {}
             after: dict[Expr, list[Expr]] = {}
+            budget.spend(len(earlier) * (1 + len(values) // _CASES_FOR_A_STATE))
             for exprs, build in earlier.items():
-                budget.spend(1 + len(values) // _CASES_FOR_A_STATE)
                 for expr in exprs:
                     if expr not in after:
                         after[expr] = [self._after(expr, variable, value) for value in values]

@@ -8,7 +8,7 @@ from copy import copy
 from functools import cache, cached_property
 
 from turnto.engine.intervals import ANYTHING, Interval, bounds
-from turnto.model.expression import Expr, does_arithmetic, variables_in
+from turnto.model.expression import Expr, does_arithmetic
 from turnto.model.program import (
     Branch,
     Enter,
@@ -40,17 +40,26 @@ def members(bits: int) -> Iterator[int]:
         bits ^= lowest
 
 
+def _read_by(parts: tuple[Expr, ...]) -> int:
+    bits = 0
+    for each in parts:
+        if isinstance(each, tuple):
+            bits |= 1 << each[1] if each[0] == "var" else _read_by(each[1:])
+    return bits
+
+
 def last_first(starts: Iterable[int], following: Callable[[int], Iterable[int]]) -> list[int]:
     """What can be reached, each after those that it leads to, loops aside."""
     seen, finished = set(starts), []
     stack = [(start, iter(following(start))) for start in sorted(seen)]
     while stack:
-        onward = next((each for each in stack[-1][1] if each not in seen), None)
-        if onward is None:
-            finished.append(stack.pop()[0])
+        for onward in stack[-1][1]:
+            if onward not in seen:
+                seen.add(onward)
+                stack.append((onward, iter(following(onward))))
+                break
         else:
-            seen.add(onward)
-            stack.append((onward, iter(following(onward))))
+            finished.append(stack.pop()[0])
     return finished
 
 
@@ -91,9 +100,12 @@ class Flow:
         self.stops = [self._is_stop(position) for position in range(len(code))]
         for position in marks:
             self.stops[position] = True
-        self.reads = [self._reads(expressions_in(instruction)) for instruction in code]
+        expressions = list(map(expressions_in, code))
+        self.reads = list(map(_read_by, expressions))
         self._paragraph_ranges: dict[str, dict[int, Ranges]] = {}
-        self._risky = [self._may_fail(position) for position in range(len(code))]
+        self._risky = [
+            any(map(does_arithmetic, each)) and self._may_fail(at) for at, each in enumerate(expressions)
+        ]
         # Instructions that can be passed over, and where play goes on from them.
         self.shortcuts: dict[int, int] = {}
         self._ends: Mapping[int, int] = {}
@@ -114,10 +126,6 @@ class Flow:
             return instruction.kind in ("scene", "scene-end")
         return isinstance(instruction, Enter | Stop)
 
-    @staticmethod
-    def _reads(expressions: tuple[Expr, ...]) -> int:
-        return as_bits(variables_in(("+", *expressions))) if expressions else 0
-
     def range_of(self, variable: int) -> Interval:
         variables = self.program.variables
         return (
@@ -134,8 +142,6 @@ class Flow:
 
     def _may_fail(self, position: int) -> bool:
         """What lowering knew of the ranges is usually enough, and costs nothing."""
-        if not any(map(does_arithmetic, expressions_in(self.program.code[position]))):
-            return False
         known = self.program.scratch_ranges.get(position, {})
         return self._has_risk(position, known) and self._has_risk(position, self.scratch_ranges(position))
 
@@ -214,31 +220,29 @@ class Flow:
 
     def _liveness(self) -> list[int]:
         """A variable is live if its value can come to decide a test, or whether a rule fails."""
-        code, live, before = self.program.code, [0] * len(self.next), self.before
-        on_sheet = (1 << len(self.program.variables)) - 1
+        code, live, before, kept = self.program.code, [0] * len(self.next), self.before, self.kept
+        on_sheet, ends, reads = (1 << len(self.program.variables)) - 1, self._ends, self.reads
         backwards, stale = self.order[::-1], [True] * len(live)
         is_settled = False
         while not is_settled:
             is_settled = True
-            for position in backwards:
-                if not stale[position]:
-                    continue
-                stale[position], instruction, needed = False, code[position], self.kept
+            for position in filter(stale.__getitem__, backwards):
+                stale[position], instruction, needed = False, code[position], kept
                 for onward in self.next[position]:
                     needed |= live[onward]
-                if position in self._ends:
-                    needed = self.kept | self._ends[position]
-                if isinstance(instruction, Set):
+                if position in ends:
+                    needed = kept | ends[position]
+                if type(instruction) is Set:
                     if needed >> instruction.variable & 1 or self._risky[position]:
-                        needed = needed & ~(1 << instruction.variable) | self.reads[position] | self.kept
-                elif isinstance(instruction, Roll):
+                        needed = needed & ~(1 << instruction.variable) | reads[position] | kept
+                elif type(instruction) is Roll:
                     needed &= ~(1 << instruction.variable)
-                elif isinstance(instruction, Enter):
+                elif type(instruction) is Enter:
                     needed &= on_sheet
-                elif isinstance(instruction, Stop):
+                elif type(instruction) is Stop:
                     needed |= self._final
                 elif position not in self.shortcuts:
-                    needed |= self.reads[position]
+                    needed |= reads[position]
                 if needed != live[position]:
                     live[position], is_settled = needed, False
                     for earlier in before[position]:

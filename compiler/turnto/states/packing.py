@@ -41,10 +41,7 @@ class Field:
     shift: int
     ones: int
     least: int
-
-    @property
-    def mask(self) -> int:
-        return self.ones << self.shift
+    mask: int
 
     def value_in(self, state: int) -> int:
         return (state >> self.shift & self.ones) + self.least
@@ -68,7 +65,8 @@ class Layout:
         for index in sorted(range(len(program.variables)), key=lambda each: not first >> each & 1):
             variable = program.variables[index]
             width = (variable.most - variable.least + self.has_unknown).bit_length()
-            fields[index] = Field(index, shift, (1 << width) - 1, variable.least)
+            ones = (1 << width) - 1
+            fields[index] = Field(index, shift, ones, variable.least, ones << shift)
             shift += width
             self.first_bits = shift if first >> index & 1 else self.first_bits
         self.fields = [fields[index] for index in range(len(fields))]
@@ -76,6 +74,7 @@ class Layout:
         self.places: list[Place] = []
         self._indices: dict[tuple[int, Scratch, str], int] = {}
         self._masks: dict[int, int] = {}
+        self._fields: dict[int, tuple[Field, ...]] = {}
 
     def index_of(self, position: int, scratch: Scratch = (), failure: str = "") -> int:
         # A plain tuple is equal to its place, and much quicker to make.
@@ -87,8 +86,11 @@ class Layout:
             index = self._indices[place] = len(self.places) - 1
         return index
 
-    def fields_of(self, variables: int) -> list[Field]:
-        return [self.fields[variable] for variable in members(variables & self.on_sheet)]
+    def fields_of(self, variables: int) -> tuple[Field, ...]:
+        variables &= self.on_sheet
+        if variables not in self._fields:
+            self._fields[variables] = tuple(self.fields[variable] for variable in members(variables))
+        return self._fields[variables]
 
     def mask_of(self, variables: int) -> int:
         variables &= self.on_sheet

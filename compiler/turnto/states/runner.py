@@ -267,7 +267,7 @@ class Runner:
         for variable in values.assigned & self._packed:
             field = fields[variable]
             code = known[variable] - field.least & field.ones if variable in known else field.ones
-            state = state & ~(field.ones << field.shift) | code << field.shift
+            state = state & ~field.mask | code << field.shift
             if variable not in known:
                 self._blame[variable] = self._blame.get(variable, 0) | values.unknown[variable].culprits
         if not scratch:

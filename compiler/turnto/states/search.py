@@ -2,12 +2,23 @@
 
 import heapq
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Literal
 
 from turnto.states.packing import PLACE
 from turnto.states.space import Moves, Space
 
 Novelty = Literal["first", "higher", "any"]
+
+
+@dataclass(slots=True)
+class _Seen:
+    """Of the states at one place: the flags `carried` at each health, and each number at its `highest`."""
+
+    carried: dict[int, int]
+    always_held: int
+    highest: int
+    values: set[int]
 
 
 class NoveltySearch:
@@ -34,16 +45,15 @@ class NoveltySearch:
         variables, fields = space.program.variables, space.layout.fields
         options = space.flow.options
         is_flag = [each.most - each.least == 1 and at not in options for at, each in enumerate(variables)]
-        self._options = space.layout.mask_of(space.options)
-        self._unusual = self._options - sum(fields[at].holding(values[0]) for at, values in options.items())
+        usual = sum(fields[at].holding(values[0]) for at, values in options.items())
+        self._unusual = space.layout.mask_of(space.options) - usual
         self._flags = sum(1 << field.shift for field, flag in zip(fields, is_flag, strict=True) if flag)
         self._numbers = sum(1 << index for index, flag in enumerate(is_flag) if not flag)
         self._vital, self._top = vital, space.layout.mask_of(space.followed).bit_length()
-        self._carried: dict[int, dict[int, int]] = {}
+        self._masks: dict[int, tuple[list[int], list[int], list[int]]] = {}
         self._firsts: set[int] = set()
         self._came_from: dict[int, int | None] = {}
-        self._seen: dict[int, tuple[list[int], list[int], set[int]]] = {}
-        self._counted: set[tuple[int, int]] = set()
+        self._seen: dict[int, _Seen] = {}
 
     def run(self) -> Iterator[tuple[int, Moves]]:
         space, came_from, flags = self.space, self._came_from, self._flags
@@ -67,45 +77,47 @@ class NoveltySearch:
                     heapq.heappush(heap, (rank, -held, -(target & self._vital), -(target ^ flip), state))
 
     def _is_new(self, state: int) -> bool:
-        key, held = state & self._apart, state & self._flags
-        if self._options and (read := self.space.flow.reads[self.space.place_of(state).position]):
+        key, held, vital = state & self._apart, state & self._flags, state & self._vital
+        to_pick, rising, varying = self._masks.get(state & PLACE) or self._masks_at(state)
+        for mask in to_pick:
             # Picking an optional rule leaves play where it was, and yet is a step forward.
-            key |= self.space.unpicked(state, read).bit_count() << self._top
+            key += (state & mask == mask) << self._top
         if self._only_first:
             is_new = key not in self._firsts
             self._firsts.add(key)
             return is_new
-        if key not in self._seen:
-            self._carried[key] = {state & self._vital: held}
-            live = self.space.flow.live[self.space.place_of(state).position]
-            masks = [field.mask for field in self.space.layout.fields_of(live & self._numbers)]
-            self._seen[key] = (
-                masks,
-                [held, *(state & mask for mask in masks)],
-                {state & m or -m for m in masks},
-            )
+        if (seen := self._seen.get(key)) is None:
+            self._seen[key] = _Seen({vital: held}, held, state, {state & each or -each for each in varying})
             return True
-        masks, best, values = self._seen[key]
         # What is carried counts as new if no state at least as healthy has carried it here.
-        vital, carried = state & self._vital, 0
-        for health, flags in self._carried[key].items():
+        carried = 0
+        for health, flags in seen.carried.items():
             if health >= vital:
                 carried |= flags
-        is_new = bool(held & ~carried) or (not self._hopeful and bool(best[0] & ~held))
-        self._carried[key][vital] = self._carried[key].get(vital, 0) | held
-        best[0] &= held
-        if (numbers := (key, state ^ held)) in self._counted:
-            return is_new
-        self._counted.add(numbers)
-        for position, mask in enumerate(masks, 1):
-            value = state & mask
-            if self._hopeful and not mask & self._options:
-                if value > best[position]:
-                    best[position], is_new = value, True
-            elif (value or -mask) not in values:
-                values.add(value or -mask)
+        is_new = bool(held & ~carried or (not self._hopeful and seen.always_held & ~held))
+        seen.carried[vital] = seen.carried.get(vital, 0) | held
+        seen.always_held &= held
+        if gained := state & ~(seen.highest | self._flags):
+            for mask in rising:
+                if gained & mask and state & mask > seen.highest & mask:
+                    seen.highest, is_new = seen.highest & ~mask | state & mask, True
+        for mask in varying:
+            if (value := state & mask or -mask) not in seen.values:
+                seen.values.add(value)
                 is_new = True
         return is_new
+
+    def _masks_at(self, state: int) -> tuple[list[int], list[int], list[int]]:
+        """Of the optional rules read here, the numbers that are new if higher, and the other numbers."""
+        flow, fields_of, options = self.space.flow, self.space.layout.fields_of, self.space.options
+        position = self.space.place_of(state).position
+        numbers = flow.live[position] & self._numbers
+        rising = numbers & ~options if self._hopeful else 0
+        to_pick, higher, other = (
+            [field.mask for field in fields_of(each)]
+            for each in (flow.reads[position] & options, rising, numbers & ~rising)
+        )
+        return self._masks.setdefault(state & PLACE, (to_pick, higher, other))
 
     def trail(self, state: int) -> list[int]:
         """The states of a play that comes to this one."""
