@@ -104,8 +104,9 @@ class _Numbering:
         self._count += len(new)
         while self._runs and len(run) * _RUN_RATIO >= len(self._runs[-1][0]):
             known, earlier = self._runs.pop()
-            slots = np.searchsorted(known, run)
-            run, theirs = np.insert(known, slots, run), np.insert(earlier, slots, theirs)
+            # A stable sort sees that there are two sorted runs, and only merges them.
+            order = np.argsort(both := np.concatenate((known, run)), kind="stable")
+            run, theirs = both[order], np.concatenate((earlier, theirs))[order]
         self._runs += [(run, theirs)] if len(run) else []
         return numbers, new
 

@@ -39,16 +39,16 @@ def run(options: Namespace, progress: Progress) -> Result:
 
     goal = goal_for(compiled, options.goal)
     presets = presets_for(compiled.program, options.option)
-    setups, half = compiled.usual_setups, (len(compiled.usual_setups) + 1) // 2
+    setups, half = compiled.usual_setups, len(compiled.usual_setups) // 2
 
-    def second_half(progress: Callable[[str], None]) -> tuple[list[CharacterOdds], Needs | None]:
-        others = list(book_odds(compiled, presets, options.budget, goal, progress, setups[half:]))
-        return others, workspace.needs(presets, goal, options.budget, progress)
+    def smaller_half(progress: Callable[[str], None]) -> tuple[list[CharacterOdds], Needs | None]:
+        first = list(book_odds(compiled, presets, options.budget, goal, progress, setups[:half]))
+        return first, workspace.needs(presets, goal, options.budget, progress)
 
     # The work is split in the same way on any computer, so that the figures are the same.
-    with on_second_core(second_half, progress) as wait:
-        characters = list(book_odds(compiled, presets, options.budget, goal, progress, setups[:half]))
-        others, needs = wait()
+    with on_second_core(smaller_half, progress) as wait:
+        others = list(book_odds(compiled, presets, options.budget, goal, progress, setups[half:]))
+        characters, needs = wait()
     characters += others
     findings = [finding_json(finding) for finding in project.findings]
     data = {**odds_json(characters), "needs": needs and asdict(needs), "findings": findings}
