@@ -87,9 +87,9 @@ def list_states(space: Space, root: int, presets: Mapping[int, int], clock: Cloc
 class _Numbering:
     """Words, numbered in the order met. They lie in a few sorted runs, so that a wave moves few of them."""
 
-    def __init__(self, first: Words) -> None:
-        self._runs: list[tuple[Words, Indices]] = [(first, np.arange(len(first)))]
-        self._count = len(first)
+    def __init__(self) -> None:
+        self._runs: list[tuple[Words, Indices]] = []
+        self._count = 0
 
     def add(self, words: Words) -> tuple[Indices, Words]:
         """Takes distinct words in order. Gives the number of each, and those that are new."""
@@ -119,6 +119,8 @@ class _Waves:
         for keep, add in space.moves(root).steps:
             self._beyond |= (root & keep | add) & ~_WORD
         self._looks_at, self._lasts = np.zeros(0, np.uint64), np.zeros(0, np.uint64)
+        # What the moves of a state depend on; and by its number, the serial of those moves.
+        self._keys, self._serials = _Numbering(), np.zeros(0, np.intp)
         # The steps of all the space's moves, one run after another.
         self._counts, self._keep, self._add = np.zeros(0, np.intp), _words([]), _words([])
 
@@ -126,8 +128,8 @@ class _Waves:
         return word | self._beyond if node else self._root
 
     def listing(self) -> Listing:
-        wave = np.array([self._root & _WORD], np.uint64)
-        numbering = _Numbering(wave)
+        numbering = _Numbering()
+        _, wave = numbering.add(_words([self._root]))
         waves: list[Words] = []
         kinds, targets = [], []
         while len(wave):
@@ -150,10 +152,12 @@ class _Waves:
         space = self._space
         self._meet_new_places()
         keys, which = np.unique(wave & self._looks_at[wave & np.uint64(PLACE)], return_inverse=True)
-        states = [self._root] if is_root else map(self._beyond.__or__, keys.tolist())
+        numbers, new = self._keys.add(keys)
+        states = [self._root] if is_root else map(self._beyond.__or__, new.tolist())
         serials = np.array([each.serial for each in map(space.moves, states)], np.intp)
+        self._serials = np.concatenate((self._serials, serials))
         self._meet_new_moves()
-        kinds = serials[which]
+        kinds = self._serials[numbers][which]
         counts = self._counts[kinds]
         chosen = spread(starts_of(self._counts)[kinds], counts)
         following = np.repeat(wave, counts) & self._keep[chosen] | self._add[chosen]

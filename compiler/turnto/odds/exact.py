@@ -10,6 +10,7 @@ from turnto.model.program import Program, Stop
 from turnto.odds.batches import Listing
 from turnto.odds.chains import Floats
 from turnto.odds.figures import CharacterOdds, EndingOdds, ScoreOdds
+from turnto.odds.forced import Shortened
 from turnto.odds.scoring import final_score, score_variables
 from turnto.odds.solver import Decisions, Truths
 from turnto.states.flow import as_bits
@@ -22,9 +23,11 @@ class ExactOdds:
     def __init__(
         self, program: Program, listing: Listing, presets: Mapping[int, int], tally: int | None = None
     ) -> None:
-        self._program, self._listing, self._space, self._presets = program, listing, listing.space, presets
+        self._program, self._space, self._presets = program, listing.space, presets
         self._tally = None if tally is None else listing.space.layout.fields[tally]
-        self._decisions = Decisions(listing, self._tally)
+        self._shortened = Shortened(listing, self._tally)
+        self._listing = self._shortened.listing
+        self._decisions = Decisions(self._listing, self._tally)
         self.size = len(listing.kinds)
         self._endings: dict[str | None, list[int]] = {}
         for moves in listing.space.all_moves:
@@ -106,6 +109,6 @@ class ExactOdds:
             first, last = np.searchsorted(decisions.source, [node, node + 1])
             fits = edges[first:last] & (decisions.target[first:last] == following)
             steps.append(int(np.where(fits, decisions.chance[first:last], 0.0).argmax()))
-        return play_of(
-            self._program, self._space, list(map(self._listing.state, nodes)), self._presets, steps
-        )
+        route = list(self._shortened.in_full(nodes, steps))
+        states = [*(state for state, _ in route), self._listing.state(nodes[-1])]
+        return play_of(self._program, self._space, states, self._presets, [step for _, step in route])

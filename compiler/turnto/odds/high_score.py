@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from functools import cache
 
 from turnto.engine.arithmetic import RuleFails
 from turnto.model.expression import variables_in
@@ -11,7 +12,7 @@ from turnto.odds.scoring import final_score, score_variables
 from turnto.states.closures import evaluator
 from turnto.states.flow import as_bits
 from turnto.states.packing import PLACE
-from turnto.states.space import Space
+from turnto.states.space import Moves, Space
 
 # A linked list: a state, the outcome that led to it, and the trail before.
 Trail = tuple[int, int, "Trail | None"]
@@ -30,7 +31,7 @@ def high_score(space: Space, root: int, tally: int | None) -> tuple[int, list[in
     rank = {position: order for order, position in enumerate(space.flow.order)}
     fields = layout.fields_of(as_bits(variables_in(score.value)))
     score_mask, vital = sum(field.mask for field in fields), layout.mask_of(space.flow.kept)
-    scored = as_bits(score_variables(score))
+    scored, most = as_bits(score_variables(score)), 0 if tally is None else program.variables[tally].most
     standing, score_of = dict[int, int](), evaluator(score.value, may_fail=True)
 
     def points_now(state: int) -> int:
@@ -41,6 +42,16 @@ def high_score(space: Space, root: int, tally: int | None) -> tuple[int, list[in
                 standing[key] = 0
         return standing[key]
 
+    @cache
+    def ways_on(moves: Moves) -> list[tuple[int, int, int, int, int, bool]]:
+        ways = []
+        for step, ((keep, add), outcome) in enumerate(zip(moves.steps, moves.outcomes, strict=True)):
+            gain = 0 if tally is None else layout.fields[tally].value_in(outcome)
+            onward = space.place_of(outcome).position
+            goes_back = rank[onward] < rank[moves.place.position] and isinstance(program.code[onward], Enter)
+            ways.append((step, keep, add, gain, rank[onward], goes_back))
+        return ways
+
     # The entries are flat, since comparing them is much of the work.
     heap: list[tuple[int, int, int, int, int, int, int, Trail]]
     heap = [(0, 0, 0, -points_now(root), 0, 0, 0, (root, 0, None))]
@@ -48,7 +59,7 @@ def high_score(space: Space, root: int, tally: int | None) -> tuple[int, list[in
     best: tuple[int, Trail] | None = None
     pushed = 0
     while heap:
-        ticks, lap, here, minus_points, _, _, gained, trail = heapq.heappop(heap)
+        ticks, lap, _, minus_points, _, _, gained, trail = heapq.heappop(heap)
         state = trail[0]
         if -minus_points <= done.get(state & alike, -math.inf):
             continue
@@ -62,15 +73,11 @@ def high_score(space: Space, root: int, tally: int | None) -> tuple[int, list[in
                 points += gained
             best = (points, trail) if points is not None and (best is None or points > best[0]) else best
             del done[state & alike]
-        for step, (keep, add) in enumerate(moves.steps):
-            target, total = state & keep | add, 0
-            if tally is not None:
-                total = gained + layout.fields[tally].value_in(moves.outcomes[step])
-                total = min(total, program.variables[tally].most)
+        for step, keep, add, gain, there, goes_back in ways_on(moves):
+            target, total = state & keep | add, min(gained + gain, most)
             if (worth := total + points_now(target)) > done.get(target & alike, -math.inf):
                 # Those that go back wait for the rest to catch up, so that the best arrives first.
-                there, ticked = rank[layout.places[target & PLACE].position], target & clock_mask
-                goes_back = there < here and isinstance(program.code[space.flow.order[there]], Enter)
+                ticked = target & clock_mask
                 laps, pushed = lap + goes_back if ticked == ticks else 0, pushed + 1
                 entry = ticked, laps, there, -worth, -(target & vital), pushed, total, (target, step, trail)
                 heapq.heappush(heap, entry)

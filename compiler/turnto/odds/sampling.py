@@ -68,7 +68,7 @@ class Sampler:
 
     def sample(self, reader: Reader, plays: int, states: int, watchers: Watchers | None = None) -> Sample:
         """Stops early once it has cost as much as searching this many states."""
-        sample = Sample()
+        sample, score = Sample(), self.flow.program.sheet.score
 
         def note_fight(play: Playthrough) -> None:
             if len(sample.arrivals[play.position]) < _ARRIVALS_KEPT:
@@ -81,6 +81,8 @@ class Sampler:
             }
         for play in self._plays(reader, Random(0), plays, states, watchers):
             self._record(sample, play)
+            if score:
+                sample.scores.append(None if play.ending is None else score_of(score, play.values))
         return sample
 
     def train(self, learner: Learner, plays: int, states: int) -> None:
@@ -103,8 +105,6 @@ class Sampler:
         path, ending = play.path, play.ending
         sample.plays += 1
         sample.seen.update(set(path))
-        if score := self.flow.program.sheet.score:
-            sample.scores.append(None if ending is None else score_of(score, play.values))
         if ending is None:
             return
         sample.endings[ending] += 1

@@ -24,6 +24,11 @@ def evaluator(expr: Expr, may_fail: bool) -> Evaluator:
         return lambda values: apply(symbol, first(values), second(values))
     combine, constant = OPERATORS[symbol], expr[2]
     match expr[1], constant:
+        # Nearly every change to a number has its limits, and a call of `min` or `max` is slow.
+        case _, int() if symbol == "min":
+            return lambda values: found if (found := first(values)) < constant else constant
+        case _, int() if symbol == "max":
+            return lambda values: found if (found := first(values)) > constant else constant
         case ("var", variable), int():
             return lambda values: combine(values[variable], constant)
         case ("var", variable), ("var", other):

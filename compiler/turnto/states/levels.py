@@ -25,7 +25,8 @@ def depths(source: Indices, target: Indices, size: int) -> Indices:
     ready, level = np.flatnonzero(waiting_on == 0), 0
     while len(ready):
         depth[ready], level = level, level + 1
-        freed, times = np.unique(callers[spread(first[ready], arriving[ready])], return_counts=True)
-        waiting_on[freed] -= times
-        ready = freed[waiting_on[freed] == 0]
+        freed = callers[spread(first[ready], arriving[ready])]
+        np.subtract.at(waiting_on, freed, 1)
+        ready = np.sort(freed[waiting_on[freed] == 0])
+        ready = ready[np.diff(ready, prepend=-1) > 0]
     return depth

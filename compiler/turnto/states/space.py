@@ -10,7 +10,6 @@ each play and each loop belongs to a real game, and rules that are never read to
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from turnto.engine.arithmetic import RuleFails
@@ -40,7 +39,7 @@ class Move(NamedTuple):
     needs: tuple[Expr, ...] = ()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Moves:
     """All that can happen in a state. Each outcome in turn is the state `state & keep | add` of `steps`."""
 
@@ -49,7 +48,7 @@ class Moves:
     steps: tuple[tuple[int, int], ...]
     serial: int
 
-    @cached_property
+    @property
     def outcomes(self) -> list[int]:
         return [outcome for move in self.moves for outcome, _ in move.outcomes]
 

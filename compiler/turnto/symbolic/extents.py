@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from turnto.engine.intervals import MIRRORED, OPPOSITE, Interval, bounds, limited, truth
 from turnto.model.expression import Expr
-from turnto.model.program import Branch, Menu, Roll, Set
+from turnto.model.program import Branch, Enter, Menu, Roll, Set
 from turnto.model.sheet import Number
 from turnto.states.budget import Budget
 from turnto.states.flow import Flow, members
@@ -33,11 +33,12 @@ class Extents:
         self.at = {entry: self._live_at(entry, start)}
         self.onward: dict[int, dict[int, Ranges]] = {}
         rank, laps = {position: order for order, position in enumerate(flow.order)}, dict[object, int]()
-        waiting = [rank[entry]]
+        waiting = [(0, rank[entry])]
         # Most positions have one way in, and so nothing to join. The rest have -1.
-        queued, sole_way_in = set(waiting), {entry: -1}
+        queued, sole_way_in = {rank[entry]}, {entry: -1}
         while waiting:
-            queued.remove(order := heapq.heappop(waiting))
+            sweep, order = heapq.heappop(waiting)
+            queued.remove(order)
             position = flow.order[order]
             budget.spend(1 + len(self.at[position]) // _RANGES_FOR_A_STATE)
             ways = self.onward[position] = {}
@@ -65,7 +66,9 @@ class Extents:
                 self.at[onward] = ranges
                 if rank[onward] not in queued:
                     queued.add(rank[onward])
-                    heapq.heappush(waiting, rank[onward])
+                    # A hub waits until every way back to it has been followed.
+                    is_hub = rank[onward] <= order and isinstance(flow.program.code[onward], Enter)
+                    heapq.heappush(waiting, (sweep + is_hub, rank[onward]))
 
     def _live_at(self, position: int, ranges: Ranges) -> Ranges:
         live = self._flow.live[position]
