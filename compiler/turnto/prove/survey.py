@@ -85,6 +85,7 @@ class Survey:
         self.built = as_bits(each for builds in self.builds.values() for each in builds.fields)
         self._possible: dict[tuple[Expr, ...], bool] = {}
         self._built: dict[int, Build] = {}
+        self._coarsest: Space | None = None
         self.faults = stuck | {probe.position for probe in facts.probes if probe.code != "last-box"}
         offers = {edge.position for edge in facts.edges if edge.position is not None}
         self.asked = {*stuck, *marks, *offers, *program.entries.values()}
@@ -130,7 +131,9 @@ class Survey:
                 yield setup, build
 
     def space(self, followed: int) -> Space:
-        return Space(self.flow, self.layout, self.budget, followed, is_possible=self._is_possible)
+        space = Space(self.flow, self.layout, self.budget, followed, None, self._is_possible, self._coarsest)
+        self._coarsest = self._coarsest or space
+        return space
 
     def _is_possible(self, move: Move) -> bool:
         """False if it needs what no character has, such as more points than there are to spend."""

@@ -102,6 +102,7 @@ class Flow:
             self.stops[position] = True
         expressions = list(map(expressions_in, code))
         self.reads = list(map(_read_by, expressions))
+        self._writes = [1 << each.variable if isinstance(each, (Set, Roll)) else 0 for each in code]
         self._paragraph_ranges: dict[str, dict[int, Ranges]] = {}
         self._risky = [
             any(map(does_arithmetic, each)) and self._may_fail(at) for at, each in enumerate(expressions)
@@ -311,10 +312,16 @@ class Flow:
         """The variables that these instructions read or write."""
         variables = 0
         for position in positions:
-            instruction = self.program.code[position]
-            variables |= self.reads[position]
-            variables |= 1 << instruction.variable if isinstance(instruction, Set | Roll) else 0
+            variables |= self.reads[position] | self._writes[position]
         return variables
+
+    @cached_property
+    def used_in(self) -> dict[str | None, int]:
+        """The variables that each paragraph reads or writes."""
+        positions: dict[str | None, list[int]] = {}
+        for position, origin in enumerate(self.program.origins):
+            positions.setdefault(origin.paragraph, []).append(position)
+        return {paragraph: self.involved(each) for paragraph, each in positions.items()}
 
     def touches(self, start: int, past_pauses: bool = True) -> int:
         """The variables that may be read or written between `start` and the next stops."""

@@ -178,8 +178,10 @@ class Runner:
         return values
 
     def _may_grow(self, position: int, variable: int) -> bool:
+        if variable < len(self.layout.fields):
+            return False
         low, high = self.flow.scratch_ranges(position).get(variable, ANYTHING)
-        return variable >= len(self.layout.fields) and high - low > _WIDEST_WORTH_KNOWING
+        return high - low > _WIDEST_WORTH_KNOWING
 
     def _cases(self, instruction: Set, value: int | Unknown) -> range | None:
         """A value with only a few cases is better tried each way than lost track of."""

@@ -56,7 +56,8 @@ class Moves:
 class Space(Runner):
     """A `tally` is a variable that is emptied into each outcome, and not carried from state to state.
 
-    `is_possible` may know better than to take a move that is in doubt.
+    `is_possible` may know better than to take a move that is in doubt. A space that is `like` this one lends
+    its moves in the paragraphs where the two follow the same variables.
     """
 
     def __init__(
@@ -67,9 +68,10 @@ class Space(Runner):
         followed: int = EVERYTHING,
         tally: int | None = None,
         is_possible: Callable[[Move], bool] = lambda _: True,
+        like: "Space | None" = None,
     ) -> None:
         super().__init__(flow, layout, budget, followed)
-        self._is_possible = is_possible
+        self._is_possible, self._like = is_possible, like
         self.all_moves: list[Moves] = []
         # Place by place, the bits of a state on which its moves depend.
         self.looks_at: dict[int, int] = {}
@@ -104,7 +106,7 @@ class Space(Runner):
             places, shapes, not_tally = self.layout.places, self._shapes, self._not_tally
             place, moves, steps = places[state & PLACE], [], []
             is_setup = self.program.origins[place.position].paragraph is None
-            for move in self._moves(key):
+            for move in self._borrowed(key) or self._moves(key):
                 if is_setup or not move.doubt or self._is_possible(move):
                     moves.append(move)
                     for outcome, _ in move.outcomes:
@@ -114,6 +116,13 @@ class Space(Runner):
             known = self.known_moves[key] = Moves(place, tuple(moves), tuple(steps), len(self.all_moves))
             self.all_moves.append(known)
         return known
+
+    def _borrowed(self, key: int) -> Sequence[Move]:
+        if (like := self._like) is None or (known := like.known_moves.get(key)) is None:
+            return ()
+        position = known.place.position
+        used = self.flow.touches(position) | self.flow.used_in[self.program.origins[position].paragraph]
+        return () if used & (self.followed ^ like.followed) else known.moves
 
     def _looked_at(self, state: int) -> int:
         touched = self.flow.touches(self.place_of(state).position)
