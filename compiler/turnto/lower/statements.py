@@ -154,7 +154,7 @@ def _reads_state(value: Value) -> bool:
     return isinstance(value, Declared) and not isinstance(value, Item | Container)
 
 
-def _sorts_of(context: Context, names: set[str]) -> dict[str, int]:
+def _sorts_of(context: Context, names: frozenset[str]) -> dict[str, int]:
     """How many values each of these locals is known to take, unless it is already any number."""
     held = {name: each.value for name, each in context.frame.locals.items() if each.variable is not None}
     return {

@@ -129,8 +129,9 @@ def _mentions(trees: Iterable[ast.AST]) -> Counter[str]:
     return Counter(node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name))
 
 
-def names_in(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+@lru_cache(maxsize=2048)
+def names_in(tree: ast.AST) -> frozenset[str]:
+    return frozenset(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
 
 
 def may_act(context: Context, tree: ast.AST) -> bool:

@@ -143,7 +143,8 @@ class _Prover:
             # The first sweep keeps to the usual game, where most of a book can be played.
             usual = survey.games.usual if keeps == "higher" else {}
             roots = [survey.root(survey.exact, setup, usual | build) for setup, build in survey.starts(0)]
-            search = NoveltySearch(survey.exact, roots, priority, keeps, clocks, survey.vital)
+            # One character can most often play it all.
+            search = NoveltySearch(survey.exact, roots[:1], priority, keeps, clocks, survey.vital, roots[1:])
             for _ in self._refiner.plays(search):
                 while wanted and wanted[-1] not in survey.open:
                     wanted.pop()

@@ -1,5 +1,6 @@
 """Plays with random choices, which show cheaply that most of a book can be played."""
 
+import math
 from collections import Counter
 from random import Random
 
@@ -11,6 +12,8 @@ from turnto.states.player import Playthrough, new_game
 _PATIENCE = 100
 _STEPS_FOR_A_STATE = 4
 _PLACES_KEPT = 8
+# Aiming goes through the whole book, which costs as much as many plays.
+_SHARE_LEFT_TO_AIM_AGAIN = 0.9
 # How many plays in a row may find nothing new.
 _IDLE_PLAYS = 400
 
@@ -40,11 +43,11 @@ class _Wanderer:
         self._places: dict[int, list[list[int]]] = {entry: [] for entry in self._setups}
         self._taken: Counter[int] = Counter()
         self._nearness: dict[int, float] = {}
-        self._aimed_at = 0
+        self._aimed_at = math.inf
 
     def start(self) -> Playthrough | None:
         survey, dice = self._survey, self._dice
-        if self._aimed_at != len(self.wanted):
+        if len(self.wanted) < _SHARE_LEFT_TO_AIM_AGAIN * self._aimed_at:
             self._aimed_at, self._nearness = len(self.wanted), self._near_to_wanted()
         (position,) = dice.choices(
             list(self._places), [self._nearness.get(each, 0) + 1e-9 for each in self._places]

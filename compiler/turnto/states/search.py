@@ -1,8 +1,9 @@
 """Finding real plays in a space too big to list, by keeping only the states that bring something new."""
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 from turnto.states.packing import PLACE
@@ -28,6 +29,7 @@ class NoveltySearch:
     kept if it is the `first`; or has a value `higher` than any before, which is what most guards ask for;
     or has `any` value not seen before. The best equipped go first, and then those highest in `vital` bits.
     Any value of an optional rule is as good as another, but the usual one goes first.
+    The `later_roots` wait until the first ones have nothing more to show.
     """
 
     def __init__(
@@ -38,9 +40,10 @@ class NoveltySearch:
         keeps: Novelty,
         apart: int,
         vital: int,
+        later_roots: Sequence[int] = (),
     ) -> None:
         self.space, self._priority, self._apart = space, priority, apart | PLACE
-        self._roots = roots
+        self._roots, self._later_roots = roots, later_roots
         self._only_first, self._hopeful = keeps == "first", keeps == "higher"
         variables, fields = space.program.variables, space.layout.fields
         options = space.flow.options
@@ -56,11 +59,14 @@ class NoveltySearch:
         self._seen: dict[int, _Seen] = {}
 
     def run(self) -> Iterator[tuple[int, Moves]]:
+        return chain(self._from(self._roots), self._from(self._later_roots))
+
+    def _from(self, roots: Sequence[int]) -> Iterator[tuple[int, Moves]]:
         space, came_from, flags = self.space, self._came_from, self._flags
         # Flipping these bits makes the usual value of an optional rule its highest.
         flip = self._unusual
         heap: list[tuple[int, int, int, int, int | None]] = [
-            (0, 0, 0, -(root ^ flip), None) for root in self._roots
+            (0, 0, 0, -(root ^ flip), None) for root in roots
         ]
         while heap:
             priority, _, _, state, parent = heapq.heappop(heap)
