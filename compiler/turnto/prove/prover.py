@@ -35,7 +35,6 @@ _A_LAST_LOOK = 100_000
 _FEW_GOALS = 20
 _IDLE_PLAYS_AT_LAST = 1_000
 _LAST_GOALS = 12
-_A_LOOK_AT_ONE = 200_000
 
 
 def settle(survey: Survey, small: int = SMALL_BOOK) -> Survey:
@@ -44,20 +43,20 @@ def settle(survey: Survey, small: int = SMALL_BOOK) -> Survey:
     with budget.attempt(small):
         prover.list_every_state()
     first_look = _FIRST_LOOK + _FIRST_LOOK_FOR_AN_INSTRUCTION * len(survey.flow.order)
+    # Working backwards is dear where the reader picks before play, and otherwise soon the better means.
+    share = 1 if survey.built or survey.games.open else _SHARE_WITH_NO_PICKS
     if survey.is_open:
         with budget.attempt(budget.left // 2):
             prover.play(first_look)
-        # Working backwards is dear where the reader picks before play, and otherwise soon the better means.
-        share = 1 if survey.built or survey.games.open else _SHARE_WITH_NO_PICKS
         with budget.attempt(min(first_look // share, budget.left // 2)):
             prover.prove_in_stages()
     if survey.is_open:
         with budget.attempt(min(first_look, budget.left // 8)):
             wander(survey, _IDLE_PLAYS_AT_LAST)
-        # Most often these need only an item from far back.
+        # Often these need only an item from far back. If not, a longer look seldom pays.
         if not survey.open_loops and len(survey.open) <= _LAST_GOALS:
-            with budget.attempt(min(3 * first_look, budget.left // 4)):
-                prover.settle_goals(_A_LOOK_AT_ONE)
+            with budget.attempt(min(first_look // share, budget.left // 4)):
+                prover.settle_goals()
     if survey.is_open:
         # Imported here, since numpy takes longer to load than most books take to prove.
         from turnto.prove.backwards import settle_backwards
@@ -114,18 +113,18 @@ class _Prover:
         survey = self._survey
         for clock in list(survey.open_loops):
             self._loops.settle(clock)
-        self.settle_goals(self._budget.left)
+        self.settle_goals()
         if survey.open or survey.open_loops:
             self.list_every_state()
 
-    def settle_goals(self, states_for_each: int) -> None:
+    def settle_goals(self) -> None:
         survey, rank = self._survey, self._rank
         # Faults first, in case the budget runs out.
         for goal in sorted(
             survey.open, key=lambda each: (not (each[1] or each[0] in survey.faults), rank[each[0]])
         ):
             if not goal[1] or survey.flow.is_risky(goal[0]):
-                with self._budget.attempt(states_for_each):
+                with self._budget.attempt(self._budget.left):
                     self._refiner.settle(goal)
 
     def _sweep(self, keeps: Novelty, states: int) -> None:
