@@ -137,8 +137,8 @@ class _Farmer:
         found: dict[str | None, list[_State]] = {}
 
         def note(paragraph: str, play: Playthrough) -> None:
-            arrivals, state = found.setdefault(paragraph, []), (play.position, tuple(play.values))
-            arrivals += [state] if len(arrivals) < _ARRIVALS and state not in arrivals else []
+            if len(arrivals := found.setdefault(paragraph, [])) < _ARRIVALS:
+                arrivals += {(play.position, tuple(play.values))}.difference(arrivals)
 
         flow, dice, steps = self._flow, Random(0), 0
         watchers = {at: partial(note, paragraph) for paragraph, at in self._program.entries.items()}

@@ -14,7 +14,7 @@ from turnto.model.conventions import HEADING_STYLES, Conventions
 from turnto.syntax.chapters import chapter_headings
 from turnto.syntax.headings import Heading, link_key, loose_key, read_heading
 from turnto.syntax.pandoc_marks import LABEL
-from turnto.syntax.phrases import Phrases
+from turnto.syntax.phrases import LINK, Phrases
 from turnto.syntax.scene_files import is_of_scenes, scene_headings
 from turnto.syntax.source import SourceFile
 from turnto.syntax.typed_lines import HEADING, UNMARKED_STYLES, TypedFile, mend_lines, unmarked_headings
@@ -31,6 +31,7 @@ _BY_LABEL = re.compile(
     rf"\[(?P<words>[^\[\]\n]{{1,200}})\]{LABEL}|^\[[^\[\]\n]++\]: *+#(?P<defined>\S++)", re.M
 )
 _DOUBLE = re.compile(r"\[\[ *+#?([\w-]+)")
+_NAMED = re.compile(r"\[\[[a-z][\w-]*+\]\]")
 RULES_BLOCK = re.compile(r"(?:```|~~~)[ \t]*rules\b", re.I)
 # One of these shows that the author writes rules. "{if you dare}" and "{laughs}" are words.
 LIKE_A_RULE = re.compile(
@@ -57,7 +58,8 @@ def typed_links(file: TypedFile, phrases: Phrases, cache: Cache) -> TypedLinks:
 
 
 def _links_in(prose: str, phrases: Phrases) -> TypedLinks:
-    words = prose.replace("*", "").replace("_", "")
+    # The digits in a name such as `[[room2]]` are no link's number, and would each cost a search.
+    words = _NAMED.sub(LINK, prose).replace("*", "").replace("_", "")
     in_prose = [link_key(words[start:end]) for start, end in phrases.linked_numbers(words)]
     if "[" not in prose:
         return TypedLinks([], in_prose, [])

@@ -25,7 +25,8 @@ _OTHER_SCRIPT = f"[{''.join(map('-'.join, _OTHER_SCRIPTS))}]"
 _REACH = 56
 # Unlike `[0-9]+`, this lets the regex engine skip quickly to a digit.
 _DIGITS = re.compile("[0-9][0-9]*")
-_FIGURE_FOLLOWS = ("=", "= ", "+", "+ ")
+# A figure or an address follows these.
+_NO_LINK_FOLLOWS = ("=", "= ", "+", "+ ", "](#")
 _FULL_STOP = re.compile(r"[.!?]")
 _SCORE_BEFORE = re.compile(r"\b[A-Z]\w+:? [0-9]+ ?$")
 
@@ -144,7 +145,7 @@ def at_numbers(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
     """The matches of a pattern that ends in a `number`. Most text is far from any, and is not searched."""
     done = 0
     for digits in _DIGITS.finditer(text):
-        if not text.endswith(_FIGURE_FOLLOWS, 0, digits.start()):
+        if not text.endswith(_NO_LINK_FOLLOWS, 0, digits.start()):
             found = pattern.search(text, max(done, digits.start() - _REACH), digits.end() + _REACH // 2)
             if found and found.span("number") == digits.span():
                 yield found
