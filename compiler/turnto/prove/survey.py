@@ -3,13 +3,13 @@
 import ast
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
-from operator import or_
+from functools import cached_property
 
 from turnto.diagnostics import Play
 from turnto.model.compiled import Compiled
-from turnto.model.expression import Expr
-from turnto.model.program import Enter, Menu, Set, Setup, Stop
+from turnto.model.expression import Expr, variables_in
+from turnto.model.program import Enter, Menu, Set, Setup, Stop, expressions_in, successors
+from turnto.model.reach import reachable
 from turnto.model.sheet import Clock, Number, Option
 from turnto.prove.progress import RuleLoops
 from turnto.records import record
@@ -109,11 +109,14 @@ class Survey:
 
     @cached_property
     def optional(self) -> int:
-        """The optional rules, and the variables that matter only when one of them is in use."""
+        """The optional rules, and the variables that are read only when one of them is in use."""
         if not self.flow.options:
             return 0
-        flow = Flow(specialised(self.compiled.program, self.games.usual))
-        return ~reduce(or_, flow.live)
+        code, read = specialised(self.compiled.program, self.games.usual).code, set[int]()
+        for at in reachable((each.entry for each in self.games.setups), lambda at: successors(code[at], at)):
+            own = {each.variable} if isinstance(each := code[at], Set) else set()
+            read |= variables_in(("+", *expressions_in(each))) - own
+        return ~as_bits(read)
 
     @cached_property
     def lone_values(self) -> LoneValues:

@@ -148,7 +148,10 @@ class Builds:
             for exprs, build in earlier.items():
                 for expr in exprs:
                     if expr not in after:
-                        after[expr] = [self._after(expr, variable, value) for value in values]
+                        is_read = variable in variables_in(expr)
+                        after[expr] = [
+                            self._after(expr, variable, each) if is_read else expr for each in values
+                        ]
                 for value, left in zip(values, zip(*map(after.__getitem__, exprs), strict=True), strict=True):
                     if left[0] and left[1] and left not in cases:
                         cases[left] = {**build, variable: value}
