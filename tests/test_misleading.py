@@ -11,6 +11,7 @@ SHOP = "- A key, 1 Gold. {gold -= 1} {take(key)}\n- A lamp, 1 Gold. {gold -= 1} 
 # Each is a code, the text, and what the caret points at.
 MISLEADING = [
     ("may-but-must", "You may take the key. {take(key)} Turn to 2.", "{take(key)}"),
+    ("may-but-must", "You may {take(key)} take the key. Turn to 2.", "{take(key)}"),
     ("may-but-must", "Rest, if you wish, and [regain 2 Life]{life += 2}. Turn to 2.", "{life += 2}"),
     ("unguarded-link", "If you have the Brass Key, turn to 2. If not, turn to 3.", "2"),
     ("unguarded-link", "- If you have a key, turn to [[2]].\n- [Leave](#3).", "[[2]]"),

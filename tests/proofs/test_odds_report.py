@@ -153,3 +153,10 @@ def test_an_ending_that_no_simulated_play_came_to_has_no_figure():
     rows = [each.split() for each in odds_text([odds], None)]
     assert ["rare", "not", "seen"] in [each[:3] for each in rows]
     assert ["shut", "0%", "0%", "0%"] in rows
+
+
+def test_of_two_sure_routes_the_one_through_fewer_paragraphs_is_shown():
+    turns = {1: (2, 6), 2: (3,), 3: (4,), 4: (5,), 5: (7,), 6: (7, 2)}
+    text = "".join(f"## {at}\n" + "".join(f"- Turn to {to}.\n" for to in turns[at]) for at in turns)
+    (odds,) = whole_book.book_odds(compile_text(text + "## 7\n{end}\n"), {}, 100_000)
+    assert list(odds.route.path) == ["1", "6", "7"]

@@ -117,7 +117,7 @@ def script() -> NoReturn:
             signal.signal(number, lambda received, _: sys.exit(128 + received))
     # numpy's arrays here are too small to share out, and its idle threads would spin on the other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Once it has freed a block this big, glibc keeps smaller ones to use again, and so maps fewer pages.
+    # Once glibc has freed a big block, of under 32 MB, it reuses smaller ones, and so maps fewer pages.
     bytes(31 << 20)
     status = main()
     # Looking for garbage on the way out would add a tenth to a build.

@@ -101,7 +101,7 @@ class ExactOdds:
 
     def _route(self, edges: Truths, goals: Truths) -> Play | None:
         decisions = self._decisions
-        nodes = decisions.likeliest_route(edges, goals)
+        nodes = decisions.likeliest_route(edges, goals, self._shortened.lengths)
         if nodes is None:
             return None
         steps = []

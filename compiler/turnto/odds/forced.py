@@ -9,12 +9,15 @@ from turnto.states.levels import starts_of
 from turnto.states.packing import Field
 from turnto.states.space import Moves
 
-# A run of up to 2 ** this many is left out. Any longer one may be a loop.
+# Of any run, the last 2 ** this many are left out. So a loop of them is kept.
 _DOUBLINGS = 3
 
 
 class Shortened:
-    """`listing` has the same odds as the whole one, and the same first node."""
+    """`listing` has the same odds as the whole one, and the same first node.
+
+    `lengths` has, for each of its edges, the number of moves that it stands for.
+    """
 
     def __init__(self, whole: Listing, tally: Field | None) -> None:
         self._whole, all_moves, nodes = whole, whole.space.all_moves, np.arange(len(whole.kinds))
@@ -23,15 +26,17 @@ class Shortened:
         is_forced = np.array([_is_forced(each, tally) for each in all_moves])[whole.kinds] & (nodes > 0)
         onward = nodes.copy()
         onward[is_forced] = whole.targets[self._first_edge[is_forced]]
+        hops = is_forced.astype(np.uint8)
         for _ in range(_DOUBLINGS):
-            onward = onward[onward]
+            hops, onward = hops + hops[onward], onward[onward]
         is_kept = ~is_forced | is_forced[onward]
-        # An action that goes somewhere and comes back must not look like one that does nothing.
+        # A move that comes back by forced ones must not look idle, or as an action it would be barred.
         comes_back = onward[whole.targets] == np.repeat(nodes, counts)
         is_kept[whole.targets[comes_back]] = True
         kept = self._kept = np.flatnonzero(is_kept)
         numbers = (np.cumsum(is_kept) - 1)[np.where(is_kept, nodes, onward)]
-        targets = numbers[whole.targets[np.repeat(is_kept, counts)]]
+        firsts = whole.targets[np.repeat(is_kept, counts)]
+        targets, self.lengths = numbers[firsts], (1 + hops * ~is_kept)[firsts]
         self.listing = Listing(whole.space, whole.kinds[kept], targets, lambda at: whole.state(int(kept[at])))
 
     def in_full(self, nodes: Sequence[int], steps: Sequence[int]) -> Iterator[tuple[int, int]]:
@@ -39,8 +44,10 @@ class Shortened:
         whole, kept = self._whole, self._kept[list(nodes)].tolist()
         for node, step, following in zip(kept, steps, kept[1:], strict=False):
             yield whole.state(node), step
-            while (node := int(whole.targets[self._first_edge[node] + step])) != following:
-                yield whole.state(node), (step := 0)
+            forced = int(whole.targets[self._first_edge[node] + step])
+            while forced != following:
+                yield whole.state(forced), 0
+                forced = int(whole.targets[self._first_edge[forced]])
 
 
 def _is_forced(moves: Moves, tally: Field | None) -> bool:

@@ -213,7 +213,7 @@ class Decisions:
             values[level.nodes] = by_component[labels]
         return values
 
-    def likeliest_route(self, edges: Truths, goals: Truths) -> list[int] | None:
+    def likeliest_route(self, edges: Truths, goals: Truths, lengths: NDArray[np.integer]) -> list[int] | None:
         """The likeliest play from the root to a goal along these edges; the shorter, on a tie."""
         ends = starts_of(np.bincount(self.source, minlength=self.size + 1))
         waiting, before = [(0.0, 0, 0)], dict[int, int]()
@@ -229,7 +229,7 @@ class Decisions:
                 return route[::-1]
             for edge in range(ends[node], ends[node + 1]):
                 if edges[edge] and (onward := int(self.target[edge])) not in before:
-                    step = 1e-6 - math.log(min(max(self.chance[edge], 1e-300), 1.0))
+                    step = 1e-6 * int(lengths[edge]) - math.log(min(max(self.chance[edge], 1e-300), 1.0))
                     heapq.heappush(waiting, (cost + step, onward, node))
         return None
 

@@ -135,7 +135,8 @@ class Survey:
 
     def space(self, followed: int) -> Space:
         space = Space(self.flow, self.layout, self.budget, followed, None, self._is_possible, self._coarsest)
-        self._coarsest = self._coarsest or space
+        if self._coarsest is None and followed == as_bits(self._fixed):
+            self._coarsest = space
         return space
 
     def _is_possible(self, move: Move) -> bool:

@@ -56,8 +56,8 @@ class Moves:
 class Space(Runner):
     """A `tally` is a variable that is emptied into each outcome, and not carried from state to state.
 
-    `is_possible` may know better than to take a move that is in doubt. A space that is `like` this one lends
-    its moves in the paragraphs where the two follow the same variables.
+    `is_possible` may know better than to take a move that is in doubt. A `coarsest` space, which follows
+    nothing that play changes, lends its moves in the paragraphs that use no variable which it lacks.
     """
 
     def __init__(
@@ -68,10 +68,10 @@ class Space(Runner):
         followed: int = EVERYTHING,
         tally: int | None = None,
         is_possible: Callable[[Move], bool] = lambda _: True,
-        like: "Space | None" = None,
+        coarsest: "Space | None" = None,
     ) -> None:
         super().__init__(flow, layout, budget, followed)
-        self._is_possible, self._like = is_possible, like
+        self._is_possible, self._coarsest = is_possible, coarsest
         self.all_moves: list[Moves] = []
         # Place by place, the bits of a state on which its moves depend.
         self.looks_at: dict[int, int] = {}
@@ -118,11 +118,12 @@ class Space(Runner):
         return known
 
     def _borrowed(self, key: int) -> Sequence[Move]:
-        if (like := self._like) is None or (known := like.known_moves.get(key)) is None:
+        if (lender := self._coarsest) is None or (known := lender.known_moves.get(key)) is None:
             return ()
+        # What is kept of a count at the end of a lap depends on all that the loop reads.
         position = known.place.position
         used = self.flow.touches(position) | self.flow.used_in[self.program.origins[position].paragraph]
-        return () if used & (self.followed ^ like.followed) else known.moves
+        return () if used & (self.followed ^ lender.followed) else known.moves
 
     def _looked_at(self, state: int) -> int:
         touched = self.flow.touches(self.place_of(state).position)

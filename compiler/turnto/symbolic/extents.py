@@ -66,9 +66,10 @@ class Extents:
                 self.at[onward] = ranges
                 if rank[onward] not in queued:
                     queued.add(rank[onward])
-                    # A hub waits until every way back to it has been followed.
-                    is_hub = rank[onward] <= order and isinstance(flow.program.code[onward], Enter)
-                    heapq.heappush(waiting, (sweep + is_hub, rank[onward]))
+                    # An earlier paragraph waits for the next sweep of the book, so a hub is not redone for
+                    # each way back to it.
+                    is_earlier = rank[onward] <= order and isinstance(flow.program.code[onward], Enter)
+                    heapq.heappush(waiting, (sweep + is_earlier, rank[onward]))
 
     def _live_at(self, position: int, ranges: Ranges) -> Ranges:
         live = self._flow.live[position]

@@ -58,7 +58,7 @@ def typed_links(file: TypedFile, phrases: Phrases, cache: Cache) -> TypedLinks:
 
 
 def _links_in(prose: str, phrases: Phrases) -> TypedLinks:
-    # The digits in a name such as `[[room2]]` are no link's number, and would each cost a search.
+    # A link such as `[[room2]]` is one mark, as it is to the parser. Its digits would each cost a search.
     words = _NAMED.sub(LINK, prose).replace("*", "").replace("_", "")
     in_prose = [link_key(words[start:end]) for start, end in phrases.linked_numbers(words)]
     if "[" not in prose:

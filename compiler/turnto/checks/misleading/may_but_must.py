@@ -30,7 +30,7 @@ from collections.abc import Iterator
 from turnto.checks.evidence import Evidence, Stage
 from turnto.checks.reading import Reading, sentence_of
 from turnto.diagnostics import Finding
-from turnto.model.book import Rule, plain_text
+from turnto.model.book import Rule
 from turnto.model.sheet import Number
 
 STAGE = Stage.STATE
@@ -42,7 +42,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     offer = re.compile(f"{reading.any_of('permissions')} {reading.any_of('deeds')}|{wish.pattern}")
     for place in reading.places:
         rules = [rule for rule in place.block.rules if _is_plain_change(reading, rule)]
-        if not rules or not offer.search(plain_text(place.block.inlines)) or reading.is_chosen(place):
+        if not rules or reading.is_chosen(place):
             continue
         gains = {sentence_of(place.block, rule) for rule in rules if _is_gain(reading, rule)}
         # In "Gain 1 LUCK for the hat, which you may keep if you wish", the wish has a rule of its own.

@@ -47,9 +47,9 @@ def run(options: Namespace, progress: Progress) -> Result:
 
     # The work is split in the same way on any computer, so that the figures are the same.
     with on_second_core(smaller_half, progress) as wait:
-        others = list(book_odds(compiled, presets, options.budget, goal, progress, setups[half:]))
-        characters, needs = wait()
-    characters += others
+        last = list(book_odds(compiled, presets, options.budget, goal, progress, setups[half:]))
+        first, needs = wait()
+    characters = first + last
     findings = [finding_json(finding) for finding in project.findings]
     data = {**odds_json(characters), "needs": needs and asdict(needs), "findings": findings}
     return Result(0, data, [*odds_text(characters, compiled.program.sheet.score), *needs_text(needs)])
