@@ -316,3 +316,11 @@ def run():
     assert (
         odds.chance_in(Solution(odds.model, replace(odds.question("won"), is_yes_or_no=True)).solved()) == 1
     )
+
+
+def test_best_and_worst_play_are_exact_for_every_ending_where_each_costs_about_what_the_goal_did():
+    compiled = compile_text(adventure(60))
+    (thrifty,), (lavish,) = (whole_book.book_odds(compiled, {}, states) for states in (60_000, 2_000_000))
+    for one, other in zip(thrifty.endings, lavish.endings, strict=True):
+        assert (one.exact_figures, other.exact) == (("max", "min"), True)
+        assert (one.max, one.min) == pytest.approx((other.max, other.min), abs=1e-9)

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import product
 
 from turnto.model.program import Setup
 from turnto.odds.backwards import BackwardOdds
 from turnto.odds.bounding import Bounding
-from turnto.odds.figures import AS_GOOD_AS_EXACT, FIGURES, Bounds, StartingScore
+from turnto.odds.figures import AS_GOOD_AS_EXACT, Bounds, StartingScore
 from turnto.odds.informed import InformedReader
 from turnto.odds.starting_scores import by_starting_score, rolled_numbers
 from turnto.states.budget import Budget
@@ -18,6 +17,7 @@ from turnto.symbolic.solution import Solution
 
 _SHARE_FOR_THE_GOAL = 18
 _SHARE_FOR_THE_REST = 18
+_TIMES_THE_GOAL = 4
 _CLOSE = 0.9
 _ROUGHLY = 0.5
 _STATES_FOR_STARTS = 200_000
@@ -49,7 +49,9 @@ class Solved:
     ) -> None:
         allowance, odds = budget.left, BackwardOdds(flow, setup, presets, budget)
         self.model = odds.model
-        is_easy = self._tried(odds, goal, "max", budget, allowance // _SHARE_FOR_THE_GOAL)
+        before = budget.spent
+        is_easy = self._tried(odds, goal, "max", allowance // _SHARE_FOR_THE_GOAL)
+        goal_cost = budget.spent - before
         best = (odds, odds.best) if is_easy and odds.best else None
         if endings and not is_easy:
             goes_round, odds.best = odds.goes_round, None
@@ -61,14 +63,26 @@ class Solved:
         self.is_goal_known = self._is_within(_ROUGHLY)
         if best:
             self._play(*best)
-        given_up: set[str] = set()
-        with budget.attempt(allowance // _SHARE_FOR_THE_REST if is_easy else 0):
-            for reader, ending in product(FIGURES, sorted(endings, key=lambda each: each != goal)):
-                if self.figures.get((ending, "max")) == 0:
-                    self.figures[ending, reader] = 0.0
-                elif (ending, reader) not in self.figures and reader not in given_up:
-                    is_done = self._tried(odds, ending, reader, budget, budget.left // 2)
-                    given_up |= set() if is_done or reader == "max" else {reader}
+        rest, share = sorted(endings, key=lambda each: each != goal), allowance // _SHARE_FOR_THE_REST
+        for_each, before = max(_TIMES_THE_GOAL * goal_cost, share // 2), budget.spent
+        with budget.attempt(_TIMES_THE_GOAL * share if is_easy else 0):
+            self._add_others(odds, rest, "max", for_each)
+            self._add_others(odds, rest, "min", for_each)
+            # Random play most often costs far more, so it is tried only if those were cheap.
+            with budget.attempt(max(share - (budget.spent - before), 0)):
+                self._add_others(odds, rest, "random", share // 2)
+
+    def _add_others(self, odds: BackwardOdds, endings: Sequence[str], reader: Aim, states: int) -> None:
+        """After one that is too dear, best play gets less for the next, and any other reader nothing."""
+        for ending in endings:
+            if self.figures.get((ending, "max")) == 0:
+                self.figures[ending, reader] = 0.0
+            if (
+                states
+                and (ending, reader) not in self.figures
+                and not self._tried(odds, ending, reader, states)
+            ):
+                states = states // 2 if reader == "max" else 0
 
     def _is_within(self, share: float) -> bool:
         return self.bounds.least > share * self.bounds.most if self.bounds else bool(self.figures)
@@ -83,8 +97,8 @@ class Solved:
                 )
         self.readers = [(odds.flow, InformedReader(solution, hurries).read) for hurries in (False, True)]
 
-    def _tried(self, odds: BackwardOdds, ending: str, reader: Aim, budget: Budget, states: int) -> bool:
-        with budget.attempt(states):
+    def _tried(self, odds: BackwardOdds, ending: str, reader: Aim, states: int) -> bool:
+        with odds.budget.attempt(states):
             if (chance := odds.chance(ending, reader)) is not None:
                 self.figures[ending, reader] = chance
         return (ending, reader) in self.figures
