@@ -35,6 +35,7 @@ class BackwardOdds:
         start = {key: (value, value) for key, value in presets.items()}
         self.model = Model(flow, setup.entry, start, budget, marks)
         self.model.plan(())
+        self._stops = [at for at in self.model.onward if isinstance(flow.program.code[at], Stop)]
         self._refills: Mapping[int, list[Refill]] = {}
         with budget.attempt(budget.left // _SHARE_FOR_REFILLS):
             self._refills = refills_in(self.model)
@@ -44,7 +45,7 @@ class BackwardOdds:
         return BackwardOdds(Flow(program), self.setup, self.presets, self.budget)
 
     def question(self, ending: str, reader: Aim = "max") -> Question:
-        goals = {at for at in self.model.onward if _is_end(self.flow.program, at, ending)}
+        goals = {at for at in self._stops if _is_end(self.flow.program, at, ending)}
         return Question(goals, reader, refills=self._refills if reader == "max" else {})
 
     def chance_in(self, solution: Solution) -> float:

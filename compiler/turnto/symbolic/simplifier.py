@@ -46,7 +46,8 @@ class Simplifier:
         self.bits |= 1 << variable
 
     def follow_again(self, variables: Collection[int]) -> None:
-        self.bits &= ~as_bits(variables)
+        if self.bits:
+            self.bits &= ~as_bits(variables)
 
     def fitted(self, paragraph: int, worth: Node, paragraphs_left: int, weights: Weights) -> Node:
         """Small enough for the budget to last, if the paragraphs left cost as much for their size."""

@@ -45,15 +45,15 @@ class Solution:
         for part in self.schedule.parts:
             self._settle(part)
             # Loops with dice cost the most, so in a cycle they wait until all else has settled.
-            for _ in range(self._question.most_laps):
-                if not self._waiting:
-                    break
+            laps = self._question.most_laps
+            while self._waiting and laps:
                 for step in sorted(self._waiting, key=self.schedule.rank.__getitem__):
                     self._work_out(step)
                 self._waiting.clear()
                 self._settle(part)
-            self._stale |= self._waiting
-            self._waiting.clear()
+                laps -= 1
+            while self._waiting:
+                self._stale.add(self._waiting.pop())
             steps = part.steps if isinstance(part, Cycle) else [part]
             self._finished.update(steps)
             self._unfinished.difference_update(steps)
