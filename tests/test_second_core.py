@@ -10,7 +10,7 @@ from support.books import write_files
 
 PRELUDE = """
 import os, sys, tempfile, time
-from turnto.host.second_core import on_second_core, can_fork
+from turnto.host.second_core import on_both_cores, on_second_core, can_fork
 if not can_fork():
     sys.exit(77)
 here = os.getpid()
@@ -64,6 +64,27 @@ def test_work_that_is_not_wanted_is_stopped():
         except ChildProcessError:
             print("none")
     """) == ["none"]
+
+
+# The first job here waits until the other process has begun one.
+SHARED_JOBS = """
+begun, tell = os.pipe()
+def job(number):
+    def work(progress):
+        if os.getpid() != here:
+            os.write(tell, b"x" * 9)
+            THERE
+        os.read(begun, 1)
+        return number, os.getpid()
+    return work
+numbers, processes = zip(*on_both_cores([job(each) for each in range(4)], print))
+print(*numbers, set(processes) == {here})
+"""
+
+
+@pytest.mark.parametrize(("there", "all_here"), [("pass", "False"), ("1 / 0", "True")])
+def test_shared_jobs_come_back_in_order_even_if_the_other_process_fails(there, all_here):
+    assert printed(SHARED_JOBS.replace("THERE", there)) == ["0", "1", "2", "3", all_here]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")

@@ -1,4 +1,4 @@
-"""Doing one piece of work on another core, while this process gets on with something else."""
+"""Doing work on another core, while this process gets on with something else."""
 
 import mmap
 import os
@@ -8,7 +8,7 @@ import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import BinaryIO, NoReturn, TypeVar
 
@@ -74,6 +74,23 @@ def on_second_core(
             if child:
                 os.kill(child, signal.SIGKILL)
                 os.waitpid(child, 0)
+
+
+def on_both_cores(jobs: Sequence[Callable[[Progress], _Result]], progress: Progress) -> list[_Result]:
+    """Each core takes the next job when it is free. Jobs must change nothing, since both may take one."""
+    with mmap.mmap(-1, len(jobs)) as taken:
+
+        def work(progress: Progress) -> dict[int, _Result]:
+            done = {}
+            for at in (at for at in range(len(jobs)) if not taken[at]):
+                taken[at] = True
+                done[at] = jobs[at](progress)
+            return done
+
+        with on_second_core(work, progress) as wait:
+            done = work(progress) | wait()
+    # Whatever failed there is done here, so that its error is raised.
+    return [done[at] if at in done else job(progress) for at, job in enumerate(jobs)]
 
 
 def _serve(work: Callable[[Progress], object], outlet: BinaryIO, news: mmap.mmap, scratch: str) -> NoReturn:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 
 from turnto.checks.report import compiles
 from turnto.cli.arguments import add_book, add_format, add_goal, add_search
@@ -11,9 +12,10 @@ from turnto.cli.commands import Result
 from turnto.cli.presets import goal_for, presets_for
 from turnto.host.books import open_book
 from turnto.host.reports import finding_json, report_json
-from turnto.host.second_core import on_second_core
+from turnto.host.second_core import on_both_cores
 from turnto.host.terminal import Progress
 from turnto.model.needs import Needs
+from turnto.model.program import Setup
 from turnto.odds.figures import CharacterOdds
 
 
@@ -39,17 +41,17 @@ def run(options: Namespace, progress: Progress) -> Result:
 
     goal = goal_for(compiled, options.goal)
     presets = presets_for(compiled.program, options.option)
-    setups, half = compiled.usual_setups, len(compiled.usual_setups) // 2
 
-    def smaller_half(progress: Callable[[str], None]) -> tuple[list[CharacterOdds], Needs | None]:
-        first = list(book_odds(compiled, presets, options.budget, goal, progress, setups[:half]))
-        return first, workspace.needs(presets, goal, options.budget, progress)
+    def odds_for(setup: Setup, progress: Callable[[str], None]) -> CharacterOdds:
+        return next(book_odds(compiled, presets, options.budget, goal, progress, [setup]))
 
-    # The work is split in the same way on any computer, so that the figures are the same.
-    with on_second_core(smaller_half, progress) as wait:
-        last = list(book_odds(compiled, presets, options.budget, goal, progress, setups[half:]))
-        first, needs = wait()
-    characters = first + last
+    # Each character is worked out afresh, so that the figures are the same on any computer.
+    jobs: list[Callable[[Callable[[str], None]], CharacterOdds | Needs | None]]
+    jobs = [partial(odds_for, setup) for setup in compiled.usual_setups]
+    jobs.append(partial(workspace.needs, presets, goal, options.budget))
+    answers = on_both_cores(jobs, progress)
+    characters = [each for each in answers if isinstance(each, CharacterOdds)]
+    needs = answers[-1] if isinstance(answers[-1], Needs) else None
     findings = [finding_json(finding) for finding in project.findings]
     data = {**odds_json(characters), "needs": needs and asdict(needs), "findings": findings}
     return Result(0, data, [*odds_text(characters, compiled.program.sheet.score), *needs_text(needs)])
