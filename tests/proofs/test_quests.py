@@ -18,7 +18,7 @@ from support.true_odds import TrueOdds
 from turnto.odds.backwards import BackwardOdds
 from turnto.odds.bounding import Bounding
 from turnto.odds.figures import FIGURES
-from turnto.states.budget import Budget
+from turnto.states.budget import Budget, OverBudget
 from turnto.states.flow import Flow
 from turnto.states.specialise import specialised
 from turnto.symbolic import diagrams, simplifier, solution
@@ -109,3 +109,38 @@ def test_with_little_memory_an_answer_is_exact_or_a_true_bound(monkeypatch):
             ), seed
             abridged += bool(solved._abridger.given_up)
     assert abridged > len(SEEDS) / 10
+
+
+@pytest.mark.parametrize("is_hopeful", [True, False])
+def test_a_step_that_costs_too_much_is_tried_again_for_a_true_bound(monkeypatch, is_hopeful):
+    dice, worth, gaps = Random(2), solution.Solution._worth, []
+
+    def dear(self, step):
+        is_on_a_share = self.model.budget.limit < 10**7
+        if self._question.may_simplify and is_on_a_share and dice.random() < 0.02:
+            raise OverBudget
+        return worth(self, step)
+
+    for seed, compiled, truth in quests():
+        odds = backwards(compiled)
+        with monkeypatch.context() as patch:
+            patch.setattr(solution.Solution, "_worth", dear)
+            question = replace(odds.question("won"), may_simplify=True, is_hopeful=is_hopeful)
+            solved = solution.solve(odds.model, question)
+        gaps.append((odds.chance_in(solved) - truth["max"]) * (1 if is_hopeful else -1))
+        assert -ROUNDING < gaps[-1] < (1 if solved.unfollowed else 0) + ROUNDING, seed
+    assert sum(gap > 0.01 for gap in gaps) > len(gaps) / 10
+
+
+def test_a_step_that_needs_too_much_memory_is_refused_and_harms_no_later_answer(monkeypatch):
+    refused = 0
+    for seed, compiled, truth in quests():
+        odds = backwards(compiled)
+        with monkeypatch.context() as patch:
+            patch.setattr(diagrams, "_MOST_BYTES_FOR_A_STEP", 60_000 - diagrams._MOST_BYTES)
+            try:
+                odds.chance("won", "max")
+            except OverBudget:
+                refused += 1
+        assert odds.chance("won", "max") == pytest.approx(truth["max"], abs=ROUNDING), seed
+    assert refused > len(SEEDS) / 4

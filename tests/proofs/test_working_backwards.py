@@ -324,3 +324,34 @@ def test_best_and_worst_play_are_exact_for_every_ending_where_each_costs_about_w
     for one, other in zip(thrifty.endings, lavish.endings, strict=True):
         assert (one.exact_figures, other.exact) == (("max", "min"), True)
         assert (one.max, one.min) == pytest.approx((other.max, other.min), abs=1e-9)
+
+
+LAST_FOE = """---
+rules: [skill-stamina-luck]
+---
+```rules
+charm = item("Charm")
+def sting():
+    face = roll("1d6")
+    if face == 1:
+        stamina -= 1
+    if face == 6:
+        stamina -= 2
+```
+## 1
+{skill -= roll("1d13") - 1} {luck -= roll("1d12") - 1} {stamina -= roll("1d20") - 1}
+{lasting_bonus(roll("1d4") - 1, 2)}
+
+{if roll("1d2") == 1} {take(charm)}
+
+{fight("Wizard", skill=13, stamina=30, on_wound=sting, damage=1 if has(charm) else 2)}
+
+Turn to [[won]].
+## won
+{end}
+"""
+
+
+def test_a_long_last_fight_with_a_roll_for_each_wound_is_solved_as_one_step():
+    model = backwards(LAST_FOE, Budget(10**7)).model
+    assert model.plan(())[0].keys() == model.loops.keys() != set()

@@ -7,7 +7,7 @@ from turnto.states.flow import as_bits
 from turnto.states.space import Space
 from turnto.states.state_graph import StateGraph
 
-_MANY_KINDS = 12
+_MANY_KINDS = 6
 # The rest of the budget goes on working out the moves between them.
 _SHARE_FOR_STATES = 0.75
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from turnto.engine.intervals import Interval
-from turnto.states.budget import Budget
+from turnto.states.budget import Budget, OverBudget
 from turnto.states.flow import as_bits
 
 LEAF = 1 << 30
@@ -26,6 +26,7 @@ _SMALL_LEAF = 256
 _BYTES_FOR_A_STEP = 250
 _BYTES_FOR_AN_ARRAY = 500
 _MOST_BYTES = 100_000_000
+_MOST_BYTES_FOR_A_STEP = 200_000_000
 
 
 class Node:
@@ -102,6 +103,9 @@ class Diagrams:
                 reads = self._reads[data.shape] = as_bits(along)
             known = self._known[key] = Node(LEAF, (), (), data, reads)
             self._bytes += _bytes_of(data)
+            if self._bytes > _MOST_BYTES + _MOST_BYTES_FOR_A_STEP:
+                self.keep_only(())
+                raise OverBudget
         return known
 
     def inner(self, level: int, cuts: tuple[int, ...], kids: Nodes) -> Node:

@@ -26,7 +26,7 @@ ENTRY = -1
 _ROWS_FOR_A_STATE = 400
 _STATES_FOR_A_STEP = 3
 _ROWS_WORTH_MERGING = 12
-_MOST_ROWS = 2_000_000
+_MOST_CELLS = 24_000_000
 
 
 @dataclass(slots=True)
@@ -148,7 +148,7 @@ class LoopStates:
             yield position + 1, rows._replace(columns={**rows.columns, instruction.variable: value})
         elif isinstance(instruction, Roll):
             faces, chances = zip(*totals(instruction.count, instruction.sides), strict=True)
-            if rows.chance.size * len(faces) > _MOST_ROWS:
+            if (rows.chance.size + count * len(rows.columns)) * len(faces) > _MOST_CELLS:
                 raise OverBudget
             self._budget.spend(count * len(faces) // _ROWS_FOR_A_STATE)
             columns = {variable: each.repeat(len(faces)) for variable, each in rows.columns.items()}

@@ -17,6 +17,8 @@ from turnto.symbolic.simplifier import Simplifier
 _NEGLIGIBLE = 1e-13
 _STEPS_FOR_AN_UPDATE = 6
 _MOST_BYTES_KEPT = 250_000_000
+_SHARE_FOR_A_STEP = 3
+_TIMES_SMALLER = 3
 _LAST_RESORT = 1e12
 _LARGEST_HISTORY = 40_000
 
@@ -99,10 +101,12 @@ class Solution:
 
     def _work_out(self, step: int) -> None:
         algebra, question, values = self._algebra, self._question, self.values
-        old, new = values.get(step, algebra.zero), self._worth(step)
+        may_simplify = question.may_simplify and step not in self.model.setting_up
+        new = self._affordable_worth(step) if may_simplify else self._worth(step)
+        old = values.get(step, algebra.zero)
         if step in self.heads:
             new = self.model.tidied(step, algebra.raised(old, new, _NEGLIGIBLE))
-        if question.may_simplify and step not in self.model.setting_up:
+        if may_simplify:
             new = self._simplifier.simplified(new)
             if new is not old and step in self.model.paragraphs:
                 new = self._simplifier.fitted(step, new, len(self._unfinished), self._weights)
@@ -115,6 +119,28 @@ class Solution:
         algebra.spend(_STEPS_FOR_AN_UPDATE)
         if algebra.is_crowded:
             self._make_room()
+
+    def _affordable_worth(self, step: int) -> Node:
+        """One dear step, such as a long fight, must not take it all. What follows it is made smaller."""
+        budget, values, loop = self._algebra.budget, self.values, self._loops.get(step)
+        while True:
+            with budget.attempt(budget.left // _SHARE_FOR_A_STEP):
+                return self._worth(step)
+            self.model.forget(values.values())
+            after = sorted(values.keys() & (loop.exits if loop else self.model.onward[step]))
+            if not (size := self._size_at(after)):
+                return self._worth(step)
+            while self._size_at(after) > size / _TIMES_SMALLER:
+                self._give_up_one(after)
+
+    def _size_at(self, steps: Sequence[int]) -> float:
+        """0 if there is nothing left to give up."""
+        return size_of([self.values[each] for each in steps if self.values[each].reads])
+
+    def _give_up_one(self, steps: Sequence[int]) -> None:
+        self._simplifier.give_up_one([self.values[each] for each in steps], self._weights)
+        self.values.update({step: self._simplifier.simplified(self.values[step]) for step in steps})
+        self._stale.update(each for step in steps for each in self.schedule.before[step])
 
     def _weights(self) -> dict[int, float]:
         """How many times as often the whole book reads each variable as the steps worked out so far."""
@@ -143,14 +169,13 @@ class Solution:
             is_guides = (
                 size_of([values[each] for each in guides]) > size_of([values[each] for each in others]) / 2
             )
-            if not (is_guides or question.may_simplify):
+            if is_guides:
+                self._abridger.give_up_one([values[each] for each in guides], self._weights)
+                values |= {step: self._abridger.simplified(values[step]) for step in guides}
+            elif question.may_simplify:
+                self._give_up_one(others)
+            else:
                 raise OverBudget
-            simplifier, steps = (self._abridger, guides) if is_guides else (self._simplifier, others)
-            simplifier.give_up_one([values[each] for each in steps], self._weights)
-            values |= {step: simplifier.simplified(values[step]) for step in steps}
-            self._stale.update(
-                each for step in others if not is_guides for each in self.schedule.before[step]
-            )
         past = [node for each in self._history.values() for _, node in each]
         if not question.is_yes_or_no and size_of(past) > _LARGEST_HISTORY:
             self._history = {step: [(each[-1][0], values[step])] for step, each in self._history.items()}
