@@ -1,6 +1,7 @@
 """Books with too many states to list. Small ones of the same shape are held to the listing of theirs."""
 
 import json
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -8,10 +9,11 @@ import pytest
 from support.adventures import adventure
 from support.books import check_without_gains, compile_text, run
 from turnto.engine.machine import replay
-from turnto.odds import solved, whole_book
+from turnto.odds import estimates, solved, whole_book
 from turnto.odds.backwards import BackwardOdds
 from turnto.odds.bounding import Bounding
 from turnto.odds.figures import FIGURES
+from turnto.odds.sampling import Sample
 from turnto.prove import prover
 from turnto.states.budget import Budget
 from turnto.states.counts import counts_in
@@ -355,3 +357,18 @@ Turn to [[won]].
 def test_a_long_last_fight_with_a_roll_for_each_wound_is_solved_as_one_step():
     model = backwards(LAST_FOE, Budget(10**7)).model
     assert model.plan(())[0].keys() == model.loops.keys() != set()
+
+
+def test_what_is_to_blame_is_named_even_if_no_bound_is_reached():
+    odds = backwards(adventure(120, is_equipped=True), budget := Budget(10**7))
+    goal = whole_book.default_goal(compile_text(adventure(120, is_equipped=True)))
+    with budget.at_most(6_000):
+        bounds = Bounding(odds, goal).bounds(goes_round=False)
+    assert (bounds.least, bounds.most) == (0, 1) and "Initial STAMINA" in bounds.blame
+
+
+def test_a_few_lucky_plays_do_not_outweigh_thousands():
+    many, few = Sample(2_000, Counter(won=200)), Sample(8, Counter(won=1, rare=1))
+    common, rare = (estimates._row(each, [many, few], solved.Solved(), False) for each in ("won", "rare"))
+    assert (common.max, common.min, common.margin < 0.02) == (0.1, 0.1, True)
+    assert rare.max == 1 / 8

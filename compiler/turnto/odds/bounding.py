@@ -13,9 +13,10 @@ from turnto.odds.figures import AS_GOOD_AS_EXACT, Bounds
 from turnto.odds.informed import InformedReader
 from turnto.odds.pruning import pruned
 from turnto.odds.sampling import Sampler
+from turnto.states.budget import OverBudget
 from turnto.states.player import Playthrough, Watchers
 from turnto.symbolic.question import Question
-from turnto.symbolic.solution import Solution, solve
+from turnto.symbolic.solution import Solution
 
 _LAPS_AT_A_TIME = 2
 # Plays, and states. Fewer plays leave fewer choices.
@@ -49,7 +50,12 @@ class Bounding:
     def _narrow(self, question: Question, goes_round: bool) -> None:
         odds, budget = self._odds, self._budget
         with budget.at_most(budget.left * 2 // 3):
-            hopeful = solve(odds.model, question)
+            hopeful = Solution(odds.model, question)
+            try:
+                hopeful.solved()
+            except OverBudget:
+                self._blame = self._blame or hopeful.unfollowed
+                raise
         most, blame = odds.chance_in(hopeful), [*question.blurred, *hopeful.unfollowed]
         if most <= self._most:
             self._most, self._blame = most, blame

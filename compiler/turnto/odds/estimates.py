@@ -7,7 +7,7 @@ from turnto.graph.links import paragraph_graph
 from turnto.model.compiled import Compiled
 from turnto.odds.figures import FIGURES, CharacterOdds, EndingOdds
 from turnto.odds.learning import Learner
-from turnto.odds.sampling import STATES_PER_PLAY, Sample, Sampler, guided_by, margin_of
+from turnto.odds.sampling import STATES_PER_PLAY, Sample, Sampler, guided_by, interval_of, margin_of
 from turnto.odds.solved import Solved
 from turnto.states.witness import play_from
 
@@ -60,9 +60,10 @@ def estimate_endings(
 
 
 def _row(ending: str, samples: list[Sample], solved: Solved, is_goal: bool) -> EndingOdds:
+    # By what each sample is sure of, so that the luck of a few long plays does not stand for best play.
     told = (
-        max(samples, key=lambda each: each.share(ending)),
-        min(samples, key=lambda each: each.share(ending)),
+        max(samples, key=lambda each: interval_of(each.share(ending), each.plays)[0]),
+        min(samples, key=lambda each: interval_of(each.share(ending), each.plays)[1]),
     )
     sampled = dict(zip(FIGURES, (*told, samples[0]), strict=True))
     exact = {name: solved.figures[ending, name] for name in FIGURES if (ending, name) in solved.figures}

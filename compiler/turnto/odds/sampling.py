@@ -22,11 +22,17 @@ _TRIALS = 4
 
 
 def margin_of(share: float, plays: int) -> float:
-    """How far the truth may be from a sampled share (Wilson's interval, its wider side)."""
+    """How far the truth may be from a sampled share, on the wider side."""
+    low, high = interval_of(share, plays)
+    return max(share - low, high - share)
+
+
+def interval_of(share: float, plays: int) -> tuple[float, float]:
+    """Wilson's."""
     spread = _NINETEEN_IN_TWENTY**2 / plays
     centre = (share + spread / 2) / (1 + spread)
     half = math.sqrt(share * (1 - share) * spread + spread**2 / 4) / (1 + spread)
-    return half + abs(centre - share)
+    return centre - half if share else 0.0, centre + half
 
 
 @dataclass(slots=True)
