@@ -15,10 +15,11 @@ from turnto.odds.bounding import Bounding
 from turnto.odds.figures import FIGURES
 from turnto.odds.sampling import Sample
 from turnto.prove import prover
-from turnto.states.budget import Budget
+from turnto.states.budget import Budget, OverBudget
 from turnto.states.counts import counts_in
 from turnto.states.flow import Flow
 from turnto.states.specialise import specialised
+from turnto.symbolic import extents
 from turnto.symbolic.solution import Solution
 
 TOWER = """---
@@ -372,3 +373,10 @@ def test_a_few_lucky_plays_do_not_outweigh_thousands():
     common, rare = (estimates._row(each, [many, few], solved.Solved(), False) for each in ("won", "rare"))
     assert (common.max, common.min, common.margin < 0.02) == (0.1, 0.1, True)
     assert rare.max == 1 / 8
+
+
+def test_a_book_with_too_many_ranges_to_hold_is_refused_before_any_is_worked_out(monkeypatch):
+    monkeypatch.setattr(extents, "_MOST_RANGES", 100)
+    monkeypatch.setattr(extents, "ranges_after", None)
+    with pytest.raises(OverBudget):
+        backwards(FIXED, Budget(10**7))

@@ -7,13 +7,15 @@ from turnto.engine.intervals import MIRRORED, OPPOSITE, Interval, bounds, limite
 from turnto.model.expression import Expr
 from turnto.model.program import Branch, Enter, Menu, Roll, Set
 from turnto.model.sheet import Number
-from turnto.states.budget import Budget
+from turnto.states.budget import UNLIMITED, Budget
 from turnto.states.flow import Flow, members
 from turnto.states.ranges import Ranges
 
 _LAPS_BEFORE_WIDENING = 2
 _LIKELY_LIMITS = (12, 100)
 _RANGES_FOR_A_STATE = 40
+# More would take too much memory, as in a hub with thousands of tick boxes. Such a book uses up any budget.
+_MOST_RANGES = 15_000_000
 
 
 def hull(parts: Sequence[Ranges]) -> Ranges:
@@ -26,6 +28,8 @@ class Extents:
     """`at` lacks the positions that no play comes to. `onward` has the ranges on each way that one takes."""
 
     def __init__(self, flow: Flow, entry: int, start: Ranges, budget: Budget) -> None:
+        if sum(flow.live[at].bit_count() for at in flow.order) > _MOST_RANGES:
+            budget.spend(UNLIMITED + 1)
         self._flow = flow
         numbers = flow.program.sheet.all(Number)
         self.caps = {each.variable: each.max.variable for each in numbers if isinstance(each.max, Number)}
