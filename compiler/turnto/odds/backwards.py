@@ -35,7 +35,10 @@ class BackwardOdds:
         start = {key: (value, value) for key, value in presets.items()}
         self.model = Model(flow, setup.entry, start, budget, marks)
         self.model.plan(())
-        self._stops = [at for at in self.model.onward if isinstance(flow.program.code[at], Stop)]
+        code = flow.program.code
+        self._ends = [
+            at for at in self.model.onward if isinstance(each := code[at], Stop) and each.kind == "end"
+        ]
         self._refills: Mapping[int, list[Refill]] = {}
         with budget.attempt(budget.left // _SHARE_FOR_REFILLS):
             self._refills = refills_in(self.model)
@@ -45,7 +48,7 @@ class BackwardOdds:
         return BackwardOdds(Flow(program), self.setup, self.presets, self.budget)
 
     def question(self, ending: str, reader: Aim = "max") -> Question:
-        goals = {at for at in self._stops if _is_end(self.flow.program, at, ending)}
+        goals = {at for at in self._ends if self.flow.program.origins[at].paragraph == ending}
         return Question(goals, reader, refills=self._refills if reader == "max" else {})
 
     def chance_in(self, solution: Solution) -> float:
@@ -72,8 +75,3 @@ class BackwardOdds:
         question = Question(ends, "min", True, set(self.flow.risky), dict.fromkeys(menus, model.algebra.zero))
         solution, algebra = solve(model, replace(question, only_acts=True)), model.algebra
         return all(algebra.within(solution.at(at), model.extents.at[at]) is algebra.one for at in menus)
-
-
-def _is_end(program: Program, position: int, ending: str) -> bool:
-    each = program.code[position]
-    return isinstance(each, Stop) and each.kind == "end" and program.origins[position].paragraph == ending

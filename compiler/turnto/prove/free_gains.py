@@ -137,8 +137,9 @@ class _Farmer:
         found: dict[str | None, list[_State]] = {}
 
         def note(paragraph: str, play: Playthrough) -> None:
-            if len(arrivals := found.setdefault(paragraph, [])) < _ARRIVALS:
-                arrivals += {(play.position, tuple(play.values))}.difference(arrivals)
+            arrivals = found.setdefault(paragraph, [])
+            if len(arrivals) < _ARRIVALS and (state := (play.position, tuple(play.values))) not in arrivals:
+                arrivals.append(state)
 
         flow, dice, steps = self._flow, Random(0), 0
         watchers = {at: partial(note, paragraph) for paragraph, at in self._program.entries.items()}

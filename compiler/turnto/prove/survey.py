@@ -7,7 +7,7 @@ from functools import cached_property
 
 from turnto.diagnostics import Play
 from turnto.model.compiled import Compiled
-from turnto.model.expression import Expr, variables_in
+from turnto.model.expression import Expr
 from turnto.model.program import Enter, Menu, Set, Setup, Stop, expressions_in, successors
 from turnto.model.reach import reachable
 from turnto.model.sheet import Clock, Number, Option
@@ -16,7 +16,7 @@ from turnto.records import record
 from turnto.states import loops
 from turnto.states.budget import Budget
 from turnto.states.builds import Build, Builds
-from turnto.states.flow import Flow, as_bits, is_formality
+from turnto.states.flow import Flow, as_bits, is_formality, read_by
 from turnto.states.games import Games
 from turnto.states.lone_values import LoneValues
 from turnto.states.loops import Offer
@@ -112,11 +112,11 @@ class Survey:
         """The optional rules, and the variables that are read only when one of them is in use."""
         if not self.flow.options:
             return 0
-        code, read = specialised(self.compiled.program, self.games.usual).code, set[int]()
+        code, read = specialised(self.compiled.program, self.games.usual).code, 0
         for at in reachable((each.entry for each in self.games.setups), lambda at: successors(code[at], at)):
-            own = {each.variable} if isinstance(each := code[at], Set) else set()
-            read |= variables_in(("+", *expressions_in(each))) - own
-        return ~as_bits(read)
+            own = 1 << each.variable if isinstance(each := code[at], Set) else 0
+            read |= read_by(expressions_in(each)) & ~own
+        return ~read
 
     @cached_property
     def lone_values(self) -> LoneValues:

@@ -17,7 +17,7 @@ from turnto.model.program import Instruction, Roll, Set, Setup, Show, expression
 from turnto.model.reach import reachable
 from turnto.model.sheet import CustomCharacter
 from turnto.states.budget import Budget
-from turnto.states.flow import Flow, as_bits, members
+from turnto.states.flow import Flow, as_bits, members, read_by
 
 # A value for each of a custom character's fields, and for some of the optional rules.
 Build = dict[int, int]
@@ -98,7 +98,7 @@ class Builds:
         """A legal build with which all of these might hold, in the paragraphs. None if they cannot."""
 
         def is_settled(expr: Expr) -> bool:
-            return not as_bits(variables_in(expr)) & ~self.steady and not self._is_risky(expr)
+            return not read_by((expr,)) & ~self.steady and not self._is_risky(expr)
 
         needs = dict.fromkeys(implied(substituted(each, self._given), is_settled) for each in tests)
         needed = remainder(folded("min", [1, *needs]), {})
@@ -122,7 +122,7 @@ class Builds:
         steady = followed & self.steady & ~flow.kept
 
         def within(expr: Expr) -> Iterator[Expr]:
-            reads = as_bits(variables_in(expr))
+            reads = read_by((expr,))
             if isinstance(expr, tuple) and reads & steady:
                 if reads & ~steady or self._is_risky(expr):
                     for part in expr[1:]:

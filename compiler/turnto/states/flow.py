@@ -40,11 +40,12 @@ def members(bits: int) -> Iterator[int]:
         bits ^= lowest
 
 
-def _read_by(parts: tuple[Expr, ...]) -> int:
+def read_by(parts: tuple[Expr, ...]) -> int:
+    """The variables in these expressions."""
     bits = 0
     for each in parts:
         if isinstance(each, tuple):
-            bits |= 1 << each[1] if each[0] == "var" else _read_by(each[1:])
+            bits |= 1 << each[1] if each[0] == "var" else read_by(each[1:])
     return bits
 
 
@@ -101,7 +102,7 @@ class Flow:
         for position in marks:
             self.stops[position] = True
         expressions = list(map(expressions_in, code))
-        self.reads = list(map(_read_by, expressions))
+        self.reads = list(map(read_by, expressions))
         self._writes = [1 << each.variable if isinstance(each, (Set, Roll)) else 0 for each in code]
         self._paragraph_ranges: dict[str, dict[int, Ranges]] = {}
         self._risky = [

@@ -27,6 +27,7 @@ def depths(source: Indices, target: Indices, size: int) -> Indices:
         depth[ready], level = level, level + 1
         freed = callers[spread(first[ready], arriving[ready])]
         np.subtract.at(waiting_on, freed, 1)
+        # `np.unique` takes ten times as long.
         ready = np.sort(freed[waiting_on[freed] == 0])
         ready = ready[np.diff(ready, prepend=-1) > 0]
     return depth
